@@ -1,0 +1,1 @@
+"""Extractive methods, which only score, and the one selector that chooses."""

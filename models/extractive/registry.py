@@ -1,0 +1,51 @@
+"""Methods by name, with their options: `frequency`, or `frequency:max_terms=30`."""
+
+from dataclasses import fields
+from functools import cache
+from typing import Any, Literal, get_args, get_origin
+
+from ..errors import UsageError
+from .frequency import Frequency
+from .lead import Lead
+from .method import Method
+from .ranker import Ranker
+from .tfidf import TfIdf
+
+METHODS: dict[str, type[Method]] = {
+    "lead": Lead,
+    "frequency": Frequency,
+    "tfidf": TfIdf,
+    "ranker": Ranker,
+}
+DEFAULT_METHOD = "ranker"
+
+
+@cache
+def method_named(specification: str) -> Method:
+    name, *settings = specification.split(":")
+    if name not in METHODS:
+        raise UsageError(f"unknown method {name!r}: choose from {', '.join(METHODS)}")
+    types = {field.name: field.type for field in fields(METHODS[name])}
+    options = {}
+    for setting in settings:
+        option, _, value = setting.partition("=")
+        if option not in types:
+            raise UsageError(
+                f"{name} has no option {option!r}: it has {', '.join(types) or 'none'}"
+            )
+        options[option] = _convert(f"{name}:{option}", value, types[option])
+    return METHODS[name](**options)
+
+
+def _convert(option: str, value: str, kind: Any) -> object:
+    choices = (
+        get_args(kind) if get_origin(kind) is Literal else ("true", "false") if kind is bool else ()
+    )
+    if choices and value not in choices:
+        raise UsageError(f"{option} must be one of {', '.join(choices)}, not {value!r}")
+    if kind not in (int, float):
+        return value == "true" if kind is bool else value
+    try:
+        return kind(value)
+    except ValueError:
+        raise UsageError(f"{option} must be a number, not {value!r}") from None

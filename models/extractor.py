@@ -1,0 +1,89 @@
+"""Everything extractive about one article. The job, the commands and Python all come here."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from .abstractive.style import Brief
+from .errors import UsageError
+from .extractive.ranker import Ranker
+from .extractive.registry import DEFAULT_METHOD, method_named
+from .extractive.selection import Length, ranking, select
+from .text.document import Document
+from .text.terms import Floats
+
+
+class Passage(NamedTuple):
+    """A chosen sentence: `article[start:end] == text`."""
+
+    start: int
+    end: int
+    text: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Chosen sentences in reading order. `text` joins them, without datelines or line breaks."""
+
+    text: str
+    sentences: list[Passage]
+    confidence: float | None = None  # only for a main event
+
+    def __str__(self) -> str:
+        return self.text
+
+    @classmethod
+    def of(
+        cls, document: Document, scores: Floats, places: list[int], confidence: float | None = None
+    ) -> "Excerpt":
+        chosen = [document.sentences[place] for place in places]
+        passages = [
+            Passage(
+                sentence.start, sentence.end, document.text[sentence.start : sentence.end], score
+            )
+            for sentence, score in zip(chosen, scores[places].tolist(), strict=True)
+        ]
+        return cls(" ".join(sentence.clean for sentence in chosen), passages, confidence)
+
+
+class Extraction(NamedTuple):
+    language: str | None
+    main_event: Excerpt
+    summaries: dict[str, Excerpt]  # by method
+    brief: Brief
+
+
+@dataclass(frozen=True)
+class Extractor:
+    methods: tuple[str, ...] = (DEFAULT_METHOD,)
+    length: Length = field(default_factory=Length)
+
+    def __post_init__(self) -> None:
+        if not self.methods:
+            raise UsageError("--methods needs at least one method")
+        for name in self.methods:
+            method_named(name)
+
+    def __call__(self, document: Document) -> Extraction:
+        scores, places, confidence = self._ranker.main_event(document)
+        sentences = [sentence.clean for sentence in document.sentences]
+        return Extraction(
+            document.language,
+            Excerpt.of(document, scores, places, confidence),
+            {name: self.summary(document, name) for name in self.methods},
+            Brief(document.language, document.title, sentences, ranking(scores)),
+        )
+
+    def summary(self, document: Document, method: str) -> Excerpt:
+        scores = method_named(method).score(document, self.length.expected_sentences(document))
+        return Excerpt.of(document, scores, select(document, scores, self.length))
+
+    def fingerprints(self) -> dict[str, str]:
+        methods = {name: method_named(name).fingerprint() for name in self.methods}
+        return {"main_event": self._ranker.fingerprint(), **methods}
+
+    @property
+    def _ranker(self) -> Ranker:
+        """A ranker among the methods also finds the main event, so that a user's own weights do."""
+        methods = map(method_named, (*self.methods, "ranker"))
+        return next(method for method in methods if isinstance(method, Ranker))

@@ -1,0 +1,1 @@
+"""From a raw article to sentences, words and terms."""

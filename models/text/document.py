@@ -1,0 +1,99 @@
+"""An article, split and tokenised once for all methods."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from ..errors import RejectedError
+from .furniture import dateline_length, furniture_in
+from .language import detect_language, language_code
+from .paragraphs import paragraphs
+from .sentences import split_sentences
+from .terms import TermMatrix
+from .words import count_words, term_tokenizer, words
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
+_BULLETS = ("- ", "* ", "• ")
+_DATELINE_REACH = 8  # a dateline stands at the top, at most below some summary points
+
+
+class Sentence(NamedTuple):
+    """`start` and `end` index the article; `clean` has single spaces and no dateline."""
+
+    start: int
+    end: int
+    clean: str
+    paragraph: int
+    has_dateline: bool
+
+
+@dataclass(frozen=True)
+class Document:
+    """The sentences that a method may choose: at least one, no furniture, none twice."""
+
+    text: str
+    title: str | None
+    language: str | None
+    sentences: list[Sentence]
+
+    @classmethod
+    def parse(cls, text: str, title: str | None = None, language: str | None = None) -> "Document":
+        """Raises `RejectedError` for a text with nothing to choose."""
+        if not words(text[:200]) and not words(text):
+            raise RejectedError("empty_text", "the text has no words")
+        language = language_code(language) or detect_language(text)
+        distinct: dict[str, Sentence] = {}
+        for sentence in _body_sentences(text, language):
+            distinct.setdefault(sentence.clean.lower(), sentence)
+        if title and len(distinct) > 1:  # the page's own headline
+            distinct.pop(tidy(title).lower(), None)
+        if not distinct:
+            raise RejectedError("only_furniture", "the text has only bylines, captions or notices")
+        return cls(text, title, language, list(distinct.values()))
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    @cached_property
+    def terms(self) -> TermMatrix:
+        tokenize = term_tokenizer(self.language)
+        return TermMatrix.of([tokenize(sentence.clean) for sentence in self.sentences])
+
+    @cached_property
+    def unstemmed_terms(self) -> TermMatrix:
+        tokenize = term_tokenizer(self.language, stemmed=False)
+        return TermMatrix.of([tokenize(sentence.clean) for sentence in self.sentences])
+
+    @cached_property
+    def title_terms(self) -> list[str]:
+        return term_tokenizer(self.language)(self.title or "")
+
+    @cached_property
+    def word_counts(self) -> list[int]:
+        return [count_words(sentence.clean) for sentence in self.sentences]
+
+
+def tidy(text: str) -> str:
+    """The text on one line, with single spaces and no invisible characters."""
+    if text.isprintable() and "  " not in text:
+        return text.strip()
+    return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def _body_sentences(text: str, language: str | None) -> Iterator[Sentence]:
+    count = 0
+    for number, paragraph in enumerate(paragraphs(text)):
+        spans = list(split_sentences(text, paragraph, language))
+        tidied = [tidy(text[start:end]) or "." for start, end in spans]
+        for (start, end), clean, is_furniture in zip(
+            spans, tidied, furniture_in(tidied), strict=True
+        ):
+            if is_furniture:
+                continue
+            skip = dateline_length(clean, text) if count < _DATELINE_REACH else 0
+            yield Sentence(
+                start, end, clean[2 if clean[:2] in _BULLETS else skip :], number, skip > 0
+            )
+            count += 1
