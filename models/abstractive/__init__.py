@@ -1,0 +1,1 @@
+"""Abstracts by T5 on ONNX Runtime."""

@@ -1,0 +1,138 @@
+"""From briefs to checked abstracts: asks T5 in a style, and falls back with a reason."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from ..runtime import cache
+from ..runtime.devices import DEFAULT_PRECISION, Device, Precision
+from ..runtime.pretrained import digest
+from .checkpoint import Checkpoint
+from .engine import Engine
+from .free import Free
+from .layout import END, Layout
+from .rules import Prompt, Tokens
+from .settings import AbstractSettings
+from .style import GENERATED, Abstract, Brief, FallbackError, Style
+from .vocabulary import Vocabulary
+
+_STYLES: dict[str, type[Style]] = {"free": Free}
+_GRAPH_SOURCES = (Path(__file__).with_name("graphs.py"), Path(cache.__file__).with_name("graph.py"))
+_log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+Generate = Callable[[Sequence[Prompt]], list[Tokens]]
+
+
+@dataclass(frozen=True)
+class Abstractor:
+    """The light half of T5, which every worker process has. An `Engine` holds the weights."""
+
+    settings: AbstractSettings
+
+    @cached_property
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint.find(self.settings.model)
+
+    @cached_property
+    def style(self) -> Style:
+        vocabulary = Vocabulary(self.checkpoint.tokenizer)
+        return _STYLES[self.settings.style](
+            vocabulary, vocabulary.encode(self.checkpoint.prefix.strip()).ids
+        )
+
+    def build_graphs(
+        self, device: Device, precision: Precision | None = None
+    ) -> tuple[Path, Layout]:
+        """Builds the graphs unless this machine has them already."""
+        precision = precision or DEFAULT_PRECISION[device]
+        config = self.checkpoint.config()
+        layout = Layout(
+            layers=config["num_decoder_layers"],
+            heads=config["num_heads"],
+            head_width=config["d_kv"],
+            width=config["d_model"],
+            window=self.style.window,
+            steps=self.settings.max_tokens,
+            common=self.style.common_tokens(),
+            padded=device == "cuda",
+        )
+
+        def build(folder: Path) -> None:
+            from .graphs import write_graphs  # onnx is slow to import
+
+            write_graphs(folder, self.checkpoint.weights(), config, layout, precision)
+
+        key = repr((self.checkpoint.revision, layout, precision, digest(*_GRAPH_SOURCES)))
+        return cache.cached(key, build), layout
+
+    def load_engine(self, device: Device, precision: Precision | None = None) -> Engine:
+        graphs, layout = self.build_graphs(device, precision)
+        return Engine(
+            graphs, layout, device, precision or DEFAULT_PRECISION[device], self.style.rules
+        )
+
+    def on(self, device: Device) -> Callable[[Sequence[Brief]], list[Abstract]]:
+        """`write`, with an engine of its own."""
+        return partial(self.write, generate=self.load_engine(device).generate)
+
+    def write(self, briefs: Sequence[Brief], generate: Generate) -> list[Abstract]:
+        """One abstract a brief. Only a failure of the device itself is raised."""
+        prompts = [_attempt(self._prompt, brief) for brief in briefs]
+        outputs = iter(
+            _generate_apart(generate, [prompt for prompt in prompts if isinstance(prompt, Prompt)])
+        )
+        abstracts = []
+        for brief, prompt in zip(briefs, prompts, strict=True):
+            text = (
+                _attempt(self._text, brief, prompt, next(outputs))
+                if isinstance(prompt, Prompt)
+                else prompt
+            )
+            is_text = isinstance(text, str)
+            abstracts.append(
+                Abstract(text, GENERATED) if is_text else Abstract(brief.main_sentence, str(text))
+            )
+        return abstracts
+
+    def _prompt(self, brief: Brief) -> Prompt:
+        if brief.language != "en":
+            raise FallbackError("not_english")
+        return self.style.prompt(brief)
+
+    def _text(self, brief: Brief, prompt: Prompt, output: Tokens | None) -> str:
+        if output is None:
+            raise FallbackError("failed")
+        if output[-1] != END:
+            raise FallbackError("cut_off")
+        return self.style.text(brief, prompt, output)
+
+
+def _attempt(step: Callable[..., T], brief: Brief, *arguments: object) -> T | FallbackError:
+    try:
+        return step(brief, *arguments)
+    except FallbackError as fallback:
+        return fallback
+    except Exception as error:
+        _log.warning("no abstract for %.60r: %r", brief.main_sentence, error)
+        return FallbackError("failed")
+
+
+def _generate_apart(generate: Generate, prompts: list[Prompt]) -> Sequence[Tokens | None]:
+    """Halves a batch that fails until the prompts at fault stand alone; those get None."""
+    try:
+        return generate(prompts)
+    except Exception as error:
+        # If even a prompt of no words fails, the device is at fault, and this raises.
+        end = np.array([END], np.int32)
+        generate([Prompt(end, end[:0])])
+        if len(prompts) == 1:
+            _log.warning("T5 failed on one article: %r", error)
+            return [None]
+    half = len(prompts) // 2
+    return [*_generate_apart(generate, prompts[:half]), *_generate_apart(generate, prompts[half:])]

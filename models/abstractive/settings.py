@@ -1,0 +1,21 @@
+"""The choices that shape an abstract. Importing this loads no model and no runtime."""
+
+from dataclasses import dataclass
+
+from ..errors import UsageError
+
+STYLES = ("free",)
+MAX_TOKENS = 64
+
+
+@dataclass(frozen=True)
+class AbstractSettings:
+    style: str = "free"
+    model: str | None = None
+    max_tokens: int = MAX_TOKENS
+
+    def __post_init__(self) -> None:
+        if self.style not in STYLES:
+            raise UsageError(f"unknown style {self.style!r}: choose from {', '.join(STYLES)}")
+        if not 2 <= self.max_tokens <= 512:
+            raise UsageError(f"--max-tokens must be from 2 to 512, not {self.max_tokens}")

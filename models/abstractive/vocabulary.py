@@ -1,0 +1,52 @@
+"""T5's tokenizer, made safe for article text."""
+
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+from tokenizers import Encoding, Tokenizer
+
+from .layout import END, UNKNOWN
+
+WORD_START = "▁"
+# Without "<" no text can spell a control token such as "</s>".
+_STAND_INS = dict(zip("<>{}‘’‚`“”„«»―‑‐øØłŁđĐıæ", '()()\'\'\'\'"""""—--oOlLdDia', strict=True))
+
+
+class Vocabulary:
+    def __init__(self, path: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(str(path))
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
+        self._readable = _Readable(self._tokenizer)
+
+    def readable(self, text: str) -> str:
+        """The text with a stand-in for each character that T5 lacks. Offsets stay as they were."""
+        return text.translate(self._readable)
+
+    def encode(self, text: str) -> Encoding:
+        return self._tokenizer.encode(self.readable(text), add_special_tokens=False)
+
+    def decode(self, ids: Iterable[int]) -> str:
+        return self._tokenizer.decode([token for token in ids if token != END])
+
+    def pieces(self) -> list[tuple[int, str]]:
+        """The ordinary tokens with their spellings. SentencePiece lists the commonest first."""
+        special = self._tokenizer.get_added_tokens_decoder()
+        pieces = self._tokenizer.get_vocab().items()
+        return sorted((token, piece) for piece, token in pieces if token not in special)
+
+
+class _Readable(dict[int, str]):
+    """A table for `str.translate` that learns each character when it first meets it."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = tokenizer
+
+    def __missing__(self, code: int) -> str:
+        character = _STAND_INS.get(chr(code), chr(code))
+        if UNKNOWN in self._tokenizer.encode(character).ids:
+            is_currency = unicodedata.category(character) == "Sc"
+            character = "$" if is_currency else unicodedata.normalize("NFD", character)[0]
+        self[code] = character
+        return character

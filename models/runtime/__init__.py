@@ -1,0 +1,1 @@
+"""From Hugging Face weights to ONNX Runtime sessions, without torch."""

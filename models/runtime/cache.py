@@ -1,0 +1,30 @@
+"""Built graphs on disk, shared by all workers on a machine."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock
+
+
+def cache_folder() -> Path:
+    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "mainevent")
+    return Path(os.environ.get("MAINEVENT_CACHE") or default)
+
+
+def cached(key: str, build: Callable[[Path], None]) -> Path:
+    """The folder that `build` filled for this key. One process builds; the others wait for it."""
+    folder = cache_folder() / hashlib.sha256(key.encode()).hexdigest()[:24]
+    if folder.exists():
+        return folder
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            aside = folder.with_suffix(".partial")
+            shutil.rmtree(aside, ignore_errors=True)
+            aside.mkdir()
+            build(aside)
+            aside.rename(folder)
+    return folder

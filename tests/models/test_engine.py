@@ -1,0 +1,116 @@
+"""The ONNX graphs and the decode loop, on real weights."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from mainevent.models import MainEventError
+from mainevent.models.abstractive.abstractor import Abstractor
+from mainevent.models.abstractive.engine import Engine
+from mainevent.models.abstractive.graphs import write_graphs
+from mainevent.models.abstractive.layout import END, Layout
+from mainevent.models.abstractive.rules import NoRepeats, Prompt
+from mainevent.models.abstractive.settings import STYLES, AbstractSettings
+from mainevent.models.extractor import Extractor
+from mainevent.models.runtime import cache, devices
+from mainevent.models.runtime.graph import quantize_weight
+from mainevent.models.runtime.pretrained import Pretrained
+
+
+def small_engine(folder, weights, config, common):
+    layout = Layout(
+        config["num_layers"], config["num_heads"], config["d_kv"], config["d_model"],
+        window=160, steps=24, common=common, padded=False,
+    )  # fmt: skip
+    write_graphs(folder, weights, config, layout, "float32")
+    return Engine(folder, layout, "cpu", "float32", NoRepeats)
+
+
+@pytest.mark.parametrize("name", ["google/flan-t5-small", "google-t5/t5-small"])
+def test_float32_gives_the_tokens_of_transformers(name, articles, tmp_path):
+    import transformers
+
+    model = Pretrained.find(name)
+    reference = transformers.T5ForConditionalGeneration.from_pretrained(model.folder)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(model.folder)
+    engine = small_engine(
+        tmp_path, model.weights(), model.config(), tuple(range(1, model.config()["vocab_size"]))
+    )
+
+    texts = [
+        f"summarize: {articles[key]['text']}" for key in ("storm-1", "court", "library", "cup")
+    ]
+    inputs = [
+        tokenizer(text, truncation=True, max_length=160, return_tensors="pt") for text in texts
+    ]
+    prompts = [
+        Prompt(each.input_ids[0].numpy().astype(np.int32), np.zeros(0, np.int32)) for each in inputs
+    ]
+    expected = [
+        reference.generate(**each, max_new_tokens=24, no_repeat_ngram_size=3)[0, 1:].tolist()
+        for each in inputs
+    ]
+    assert [output.tolist() for output in engine.generate(prompts)] == expected
+
+
+def test_an_overflow_is_an_error_and_spoils_no_later_prompt(tmp_path):
+    model = Pretrained.find("google/flan-t5-small")
+    weights = model.weights()
+    weights["shared.weight"][500] = np.inf
+    engine = small_engine(tmp_path, weights, model.config(), tuple(range(1, 400)))
+    good, bad = (
+        Prompt(np.array([37, token, 5, END], np.int32), np.zeros(0, np.int32))
+        for token in (501, 500)
+    )
+    [before] = engine.generate([good])
+    with pytest.raises(MainEventError, match="not finite"):
+        engine.generate([good, bad])
+    assert [output.tolist() for output in engine.generate([good, good])] == [before.tolist()] * 2
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_prompt_gets_the_same_tokens_alone_and_in_any_batch(style, documents):
+    abstractor = Abstractor(AbstractSettings(style))
+    engine = abstractor.load_engine("cpu")
+    briefs = [
+        Extractor()(document).brief
+        for document in documents.values()
+        if document.language == "en" and len(document) > 1
+    ]
+    prompts = [abstractor.style.prompt(brief) for brief in briefs]
+    alone = [engine.generate([prompt])[0].tolist() for prompt in prompts]
+    order = np.random.default_rng(0).integers(len(prompts), size=70)  # more than there are slots
+    assert [output.tolist() for output in engine.generate([prompts[i] for i in order])] == [
+        alone[i] for i in order
+    ]
+
+
+def test_quantised_weights_cannot_overflow_16_bits():
+    weight = np.random.default_rng(0).normal(size=(200, 64)).astype(np.float32)
+    matrix, scales = quantize_weight(weight)
+    assert np.abs(matrix[:, 0::2].astype(int) + matrix[:, 1::2]).max() * 255 < 2**15
+    assert np.abs(matrix * scales[:, None] - weight).max() < 0.03
+
+
+def test_workers_that_start_together_build_once(tmp_path, monkeypatch):
+    monkeypatch.setenv("MAINEVENT_CACHE", str(tmp_path))
+    builds = []
+
+    def build(folder):
+        builds.append(folder)
+        (folder / "graph").write_text("whole")
+
+    with pytest.raises(ZeroDivisionError):
+        cache.cached("key", lambda folder: (folder / "half").touch() or 1 / 0)
+    with ThreadPoolExecutor(8) as pool:
+        [folder] = set(pool.map(lambda _: cache.cached("key", build), range(8)))
+    assert len(builds) == 1
+    assert [file.name for file in folder.iterdir()] == ["graph"]
+
+
+def test_cuda_without_a_driver_is_an_error(monkeypatch):
+    monkeypatch.setattr(devices, "_DRIVER", "no-such-driver.so")
+    choose = devices.choose_device.__wrapped__
+    assert choose("auto") == "cpu"
+    with pytest.raises(MainEventError, match="--device cuda needs an NVIDIA GPU and its driver"):
+        choose("cuda")

@@ -1,0 +1,225 @@
+import random
+from itertools import pairwise
+
+import pytest
+from mainevent.models import RejectedError
+from mainevent.models.text.document import Document
+from mainevent.models.text.language import detect_language, language_code
+from mainevent.models.text.paragraphs import paragraphs
+from mainevent.models.text.sentences import LONGEST_SENTENCE, split_sentences
+from mainevent.models.text.words import count_words, term_tokenizer, words
+
+
+def spans(text, language="en"):
+    return [
+        span
+        for paragraph in paragraphs(text)
+        for span in split_sentences(text, paragraph, language)
+    ]
+
+
+def clean(text, title=None):
+    return [sentence.clean for sentence in Document.parse(text, title).sentences]
+
+
+@pytest.mark.parametrize(
+    ("language", "marked"),
+    [
+        (
+            "en",
+            "Fire shut Pier No. 4 on Monday. |Asked about arson, police said no. |Crews remain.",
+        ),
+        ("en", "The mayor said: “The dam will hold.” |Engineers disagree."),
+        ("en", "The mayor said: «The dam will hold.» |Engineers disagree."),
+        (
+            "en",
+            "The mill closed on Friday.|Workers blame a 3.5% levy.|See millnews.example for more.",
+        ),
+        ("en", "The council voted to sell the\nold tram depot.\n\n|Bids open in May."),
+        ("en", "The council met Mayor\r\nand staff on Monday.\r\n|Bids open in May."),
+        ("en", "the battery lasts all day\n|the screen is dim\n|great value"),
+        ("en", "Two rules apply. |1) Boil tap water. |2) Avoid the quay."),
+        ("en", "Two rules apply. |1. Boil tap water. |2. Avoid the quay."),
+        ("en", "QUAKE HITS NORTH COAST. |PORT SHUT."),
+        (
+            "en",
+            "Gen. J. K. Orr left the U.S. |The U.S. Senate met at 5 p.m. Tuesday in St. Louis, Mo. |It rained.",
+        ),
+        ("en", "“Is it over?” Orr asked. |“Yes!” she said. |Quillon Inc. shares rose on Jan. 5."),
+        ("en", "It was her father's. |Nobody told me. |iPhone sales fell ."),
+        ("pt", "O Sr. Silva chegou às 9h. |A ponte custou R$ 3,5 milhões."),
+        ("de", "Die Brücke öffnet am 3. Mai wieder. |Sie war z. B. lange gesperrt."),
+        ("zh", "北部海岸发生地震。|港口已经关闭！|没有人受伤。"),
+        ("hi", "पुल आज खुल गया। |काम दो साल चला।"),
+    ],
+)
+def test_sentences_end_at_the_marks(language, marked):
+    text = marked.replace("|", "")
+    assert [text[start:end] for start, end in spans(text, language)] == [
+        part.strip() for part in marked.split("|")
+    ]
+
+
+def test_a_margin_is_no_sentence_end():
+    text = (
+        "The harbour board agreed on Monday to ask Transport\n"
+        "Minister Paul Dravik for money to repair North\n"
+        "Quay, which the storm broke. Work could begin in\n"
+        "May."
+    )
+    assert len(spans(text)) == 2
+
+
+@pytest.mark.parametrize("language", ["en", "pt", None])
+def test_spans_ascend_and_lose_nothing(language):
+    pieces = [
+        *"..!?\"'“”()\n\n\r \t\xa0…。😀é",
+        " ",
+        " ",
+        "Mr",
+        "U.S",
+        "No",
+        "3",
+        "word",
+        "The",
+        "1)",
+        "x" * 700,
+    ]
+    generator = random.Random(1)
+    for _ in range(500):
+        text = "".join(generator.choices(pieces, k=generator.randrange(40)))
+        found = spans(text, language)
+        assert all(one[1] <= other[0] for one, other in pairwise(found))
+        assert all(0 < end - start <= LONGEST_SENTENCE for start, end in found)
+        assert all(text[start:end] == text[start:end].strip() for start, end in found)
+        assert "".join("".join(text[start:end].split()) for start, end in found) == "".join(
+            text.split()
+        )
+
+
+@pytest.mark.parametrize(
+    "furniture",
+    [
+        "Boats at Port Elvan. (Photo: Harbour Wire)",
+        "A crane lifts a boat in Port Elvan, March 9, 2026. REUTERS/Ana Lind",
+        "Crews wait on the quay. (Ana Lind/Associated Press)",
+        "FILE - In this 2019 photo, boats lie in the harbour. The wall has since failed.",
+        "By Tomas Weir and Lena Aldous",
+        "Source: Harbour Wire| 2026-03-09 06:10:00|Editor: al",
+        "Updated 6:10 a.m. ET, March 9, 2026",
+        "9 March 2026 Last updated at 08:38 GMT",
+        "We use cookies to improve your visit. By continuing to browse, you agree to them.",
+        "Share on Facebook",
+        "Follow us on Twitter for more.",
+        "Sign up for our morning newsletter.",
+        "Read more: Five boats to watch",
+        "Advertisement",
+        "© 2026 Harbour Wire. All rights reserved.",
+        "(Reporting by Dana Voss; Editing by Carl Imre)",
+        "* * *",
+    ],
+)
+def test_furniture_is_never_a_candidate(furniture):
+    news = "A storm sank six trawlers at Port Elvan."
+    assert clean(f"{furniture}\n\n{news}") == clean(f"{news}\n{furniture}") == [news]
+
+
+@pytest.mark.parametrize(
+    "news",
+    [
+        "Share prices fell in Selda.",
+        "By Tuesday, the river had fallen.",
+        "Cookies were recalled from 400 shops.",
+        "Photos of the wreck were released on Monday.",
+        "The minister told Reuters/Ipsos pollsters nothing new.",
+        "NASA -- the space agency -- delayed the launch.",
+        "POLICE: Two men were held.",
+        "Subscribers to the service doubled.",
+    ],
+)
+def test_news_that_looks_like_furniture_stays(news):
+    assert clean(news) == [news]
+
+
+@pytest.mark.parametrize(
+    "dateline",
+    [
+        "Oct 19 (Reuters) - ", "SINGAPORE – ", "(CNN) -- ", "(CNN)", "Selda, Marovia (CNN) ", "ERIE, Pa. — ",
+        "NEW YORK, Jan. 5 (Xinhua) -- ", "NEW DELHI: ", "AUSTIN, Texas/SELDA (Reuters) - ", "Selda – ",
+    ],
+)  # fmt: skip
+def test_a_dateline_leaves_the_clean_text_but_not_the_span(dateline):
+    text = f"{dateline}A storm sank six trawlers."
+    [sentence] = Document.parse(text).sentences
+    assert (sentence.start, sentence.end, sentence.clean) == (
+        0,
+        len(text),
+        "A storm sank six trawlers.",
+    )
+
+
+def test_a_speaker_is_no_dateline():
+    assert (
+        clean("BRENN: The vote was stolen.\nHALDEN: It was not.")[0]
+        == "BRENN: The vote was stolen."
+    )
+
+
+def test_repeats_and_the_headline_are_left_out():
+    assert clean(
+        "Vote passes\nThe vote passed. The vote passed. Turnout was low.", "Vote passes"
+    ) == [
+        "The vote passed.",
+        "Turnout was low.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("", "empty_text"),
+        (" \n", "empty_text"),
+        ("* * *", "empty_text"),
+        ("By Dana Voss\nShare", "only_furniture"),
+    ],
+)
+def test_nothing_to_choose_is_a_reject(text, reason):
+    with pytest.raises(RejectedError) as caught:
+        Document.parse(text)
+    assert caught.value.reason == reason
+
+
+def test_text_without_full_stops_is_cut_between_words():
+    text = "good evening the river is rising in the old town " * 60
+    for sentence in clean(text):
+        assert 0 < len(sentence) <= LONGEST_SENTENCE
+        assert set(sentence.split()) <= set(text.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("The library reopens on Tuesday.", "en"),
+        ("The vote\x00 passed by a wide margin on Monday.", "en"),
+        ("A ponte sobre o rio foi reaberta nesta segunda-feira.", "pt"),
+        ("北部海岸发生地震，港口已经关闭。", "zh"),
+        ("12345", None),
+    ],
+)
+def test_language_is_detected(text, language):
+    assert detect_language(text) == language
+
+
+def test_given_languages_become_two_letters():
+    given = ["pt-BR", "EN_us", "eng", "German", "iw", "unknown", "", None]
+    assert list(map(language_code, given)) == ["pt", "en", "en", "de", "he", None, None, None]
+
+
+def test_words_keep_accents_and_split_unspaced_scripts():
+    assert words("Sa\u0303o Paulo's 地震, पुल!") == ["são", "paulo", "s", "地", "震", "पुल"]
+    assert count_words("two-way 地震") == 3
+
+
+def test_terms_are_stems_without_stop_words():
+    assert term_tokenizer("en")("The fires were spreading") == ["fire", "spread"]
+    assert term_tokenizer("pt")("as pontes") == term_tokenizer("pt")("a ponte") == ["pont"]
