@@ -1,0 +1,50 @@
+"""The `mainevent` command."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import NoReturn
+
+from ..models.errors import MainEventError, UsageError
+from ..storage.outcome import UNFINISHED, WRONG_USAGE
+from .commands import extract, run
+from .logs import configure_logs
+
+_COMMANDS = {"run": run, "extract": extract}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see {self.prog} --help)")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    configure_logs()
+    try:
+        arguments = _parse(list(sys.argv[1:] if argv is None else argv))
+        return _COMMANDS[arguments.command].main(arguments)
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (MainEventError, OSError) as error:
+        print(f"mainevent: {error}", file=sys.stderr)
+        return WRONG_USAGE if isinstance(error, UsageError) else UNFINISHED
+    except KeyboardInterrupt:
+        print("mainevent: interrupted", file=sys.stderr)
+        return UNFINISHED
+
+
+def _parse(argv: list[str]) -> argparse.Namespace:
+    parser = _Parser(prog="mainevent", description="Says what happened in each news article.")
+    parser.add_argument("--version", action="version", version=version("mainevent"))
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, module in _COMMANDS.items():
+        module.configure(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
+    split = argv.index("--") if "--" in argv else len(argv)
+    arguments = parser.parse_args(argv[:split])
+    if argv[split + 1 :] and "beam_options" not in arguments:
+        raise UsageError(f"{arguments.command} takes no Beam options")
+    arguments.beam_options = argv[split + 1 :]
+    return arguments

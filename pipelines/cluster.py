@@ -1,0 +1,69 @@
+"""Where a pipeline runs: in this process, on local workers, or on the runner that Beam is given."""
+
+import argparse
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ..models.errors import MainEventError, UsageError
+
+if TYPE_CHECKING:
+    import apache_beam as beam
+
+_WORTH_WORKERS = 10  # seconds of work; starting them takes about 4
+_REMOTE_LANES = 256
+_LOCAL_RUNNERS = ("direct", "directrunner", "fnapirunner")
+
+
+@dataclass(frozen=True)
+class Cluster:
+    workers: int | None = None
+    beam_options: tuple[str, ...] = ()
+
+    @property
+    def is_local(self) -> bool:
+        parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+        parser.add_argument("--runner", nargs="?", default="direct")
+        return str(parser.parse_known_args(self.beam_options)[0].runner).lower() in _LOCAL_RUNNERS
+
+    @property
+    def size(self) -> int:
+        """How many pieces of work may run at once."""
+        if self.workers or not self.is_local:
+            return self.workers or _REMOTE_LANES
+        return (
+            len(os.sched_getaffinity(0))
+            if hasattr(os, "sched_getaffinity")
+            else os.cpu_count() or 1
+        )
+
+    def lanes_for(self, seconds: float) -> int:
+        return 1 if self.is_local and not self.workers and seconds < _WORTH_WORKERS else self.size
+
+    def run(
+        self, build: Callable[["beam.Pipeline"], None], lanes: int, watch: Callable[[], None]
+    ) -> None:
+        """Builds the pipeline and runs it, calling `watch` now and then."""
+        from apache_beam import Pipeline
+        from apache_beam.options.pipeline_options import PipelineOptions, StandardOptions
+
+        from .local_runner import run_locally
+
+        if stray := [option for option in self.beam_options[:1] if not option.startswith("--")]:
+            raise UsageError(f"Beam's options follow --, and {stray[0]!r} is none")
+        options = PipelineOptions(list(self.beam_options))
+        if self.is_local:
+            run_locally(build, options, lanes, watch)
+            return
+        try:
+            pipeline = Pipeline(options=options)
+        except ValueError as error:
+            raise UsageError(" ".join(str(error).split())) from error
+        build(pipeline)
+        result = pipeline.run()
+        if not options.view_as(StandardOptions).no_wait_until_finish:
+            try:
+                result.wait_until_finish()
+            except Exception as error:
+                raise MainEventError(f"the job failed: {error}") from error

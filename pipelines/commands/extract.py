@@ -1,0 +1,89 @@
+"""Main events and summaries of a few articles, at once."""
+
+import io
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from itertools import islice
+
+from ...models.errors import UsageError
+from ...models.runtime.devices import choose_device
+from ...storage.articles import Article, ArticleReader, Reject
+from ...storage.formats import JSON_LINES, TEXT
+from ...storage.outcome import DONE, DONE_WITH_PROBLEMS, UNFINISHED, too_many_rejects
+from ...storage.reading import read_articles, read_stream
+from ...storage.units import MOST_RECORDS
+from ...transforms.chunk import Chunk, Row
+from .. import options
+from ..terminal import printable
+
+_STANDARD_INPUT = "-"
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE", help="as for `run`; - or none for standard input"
+    )
+    parser.add_argument(
+        "--json", action="store_true", help="print the job's rows, one object a line"
+    )
+    options.add_input(parser)
+    options.add_extraction(parser)
+    options.add_abstracts(parser, default=False)
+
+
+def main(arguments: Namespace) -> int:
+    if not arguments.files and sys.stdin.isatty():
+        raise UsageError("give a FILE, or pipe an article in")
+    shown = rejected = 0
+    for chunk in _chunks(arguments):
+        for event in chunk.events:
+            print(_as_json(event) if arguments.json else _readable(event))
+        for reject in chunk.rejects:
+            message = f"mainevent: {reject.shard} record {reject.record}: {reject.reason}: {reject.detail}"
+            print(printable(message), file=sys.stderr)
+        shown, rejected = shown + len(chunk.events), rejected + len(chunk.rejects)
+    if not shown:
+        return UNFINISHED
+    return DONE_WITH_PROBLEMS if too_many_rejects(rejected, shown + rejected) else DONE
+
+
+def _chunks(arguments: Namespace) -> Iterator[Chunk]:
+    extractor = options.extractor(arguments)
+    records = _records(arguments.files or [_STANDARD_INPUT], options.reader(arguments))
+    batches = iter(lambda: list(islice(records, MOST_RECORDS)), [])
+    chunks = (Chunk.extract(number, batch, extractor) for number, batch in enumerate(batches))
+    if not arguments.abstract:
+        return chunks
+    from ...models.abstractive.abstractor import Abstractor
+
+    device = choose_device(arguments.device)
+    write = Abstractor(options.abstract_settings(arguments)).on(device)
+    return (chunk.with_abstracts(write, device) for chunk in chunks)
+
+
+def _records(files: list[str], reader: ArticleReader) -> Iterator[Article | Reject]:
+    yield from read_articles([file for file in files if file != _STANDARD_INPUT], reader)
+    if _STANDARD_INPUT in files:
+        data = sys.stdin.buffer.read()
+        kind = JSON_LINES if data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") else TEXT
+        yield from read_stream(_STANDARD_INPUT, kind.split(io.BytesIO(data)), kind, reader)
+
+
+def _as_json(event: Row) -> str:
+    return json.dumps(event, ensure_ascii=False, default=lambda date: date.isoformat())
+
+
+def _readable(event: Row) -> str:
+    confidence = "" if event["confidence"] is None else f" ({event['confidence']:.0%} sure)"
+    lines = [event["title"] or f"{event['shard']} record {event['record']}"]
+    lines.append(f"  Main event{confidence}: {event['main_event']}")
+    if event["abstract"]:
+        lines.append(f"  Abstract ({event['abstract_status']}): {event['abstract']}")
+    for extract in event["extracts"]:
+        lines.append(f"  Summary ({extract['method']}):")
+        lines += [
+            f"    - {' '.join(sentence['text'].split())}" for sentence in extract["sentences"]
+        ]
+    return "\n".join(map(printable, lines)) + "\n"

@@ -1,0 +1,19 @@
+"""What the launcher and its workers log."""
+
+import logging
+import os
+
+
+def configure_logs() -> None:
+    """Only mainevent's own warnings, since Beam raises whatever it logs as an error.
+
+    `MAINEVENT_LOG=info` or `debug` shows the libraries' logs too.
+    """
+    level = os.environ.get("MAINEVENT_LOG", "").upper()
+    handler = logging.StreamHandler()
+    if not level:
+        handler.addFilter(logging.Filter("mainevent"))
+        os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    logging.basicConfig(
+        format="mainevent: %(message)s", level=level or logging.WARNING, handlers=[handler]
+    )

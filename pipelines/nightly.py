@@ -1,0 +1,106 @@
+"""The nightly job: plan the units, then read, extract, abstract, write and commit."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, cast
+
+from ..models.abstractive.abstractor import Abstractor
+from ..models.abstractive.settings import AbstractSettings
+from ..models.extractor import Extractor
+from ..models.runtime.devices import choose_device
+from ..storage.articles import ArticleReader
+from ..storage.dataset import Dataset
+from ..storage.manifest import Manifest
+from ..storage.plan import Plan, make_plan
+from ..storage.shards import canonical_url, list_shards
+from ..storage.units import Unit, into_lanes
+from ..transforms.chunk import kept_column
+from .cluster import Cluster
+from .terminal import progress_bar
+
+if TYPE_CHECKING:
+    import apache_beam as beam
+
+# Rough costs of an article, to judge whether starting workers pays.
+_EXTRACT_SECONDS, _ABSTRACT_SECONDS = 0.002, 0.04
+
+
+@dataclass(frozen=True)
+class NightlyJob:
+    reader: ArticleReader
+    extractor: Extractor
+    abstracts: AbstractSettings | None
+    device: str
+    cluster: Cluster
+
+    def plan(self, inputs: Sequence[str], output: str, *, overwrite: bool = False) -> Plan:
+        dataset = Dataset(
+            canonical_url(output), tuple(filter(None, map(kept_column, self.reader.keep)))
+        )
+        shards = list_shards(inputs, outside=dataset.url)
+        if self.abstracts and self.cluster.is_local:
+            choose_device(self.device)  # so that a missing GPU stops the run before it starts
+        return make_plan(
+            dataset,
+            shards,
+            self.reader,
+            self._settings(),
+            workers=self.cluster.size,
+            overwrite=overwrite,
+        )
+
+    def run(self, plan: Plan) -> Manifest:
+        if plan.pending and self._abstractor and self.cluster.is_local:
+            self._abstractor.build_graphs(choose_device(self.device))  # here, to keep workers small
+        plan.record()
+        if not plan.pending:
+            return plan.dataset.commit()
+
+        seconds = plan.records * (_EXTRACT_SECONDS + _ABSTRACT_SECONDS * bool(self.abstracts))
+        lanes = into_lanes(plan.pending, self.cluster.lanes_for(seconds))
+        with progress_bar("Articles", plan.records) as show:
+
+            def watch() -> None:
+                finished = plan.dataset.finished_units()
+                show(sum(unit.records for unit in plan.pending if unit.number in finished))
+
+            self.cluster.run(
+                partial(self.build, lanes=lanes, dataset=plan.dataset), len(lanes), watch
+            )
+        return cast(Manifest, plan.dataset.read_manifest())
+
+    def build(self, pipeline: "beam.Pipeline", lanes: list[list[Unit]], dataset: Dataset) -> None:
+        # Imported here, so that a run with nothing left to do never loads Beam.
+        from ..transforms.abstract import WriteAbstracts
+        from ..transforms.extract import ReadAndExtract
+        from ..transforms.spread import Spread
+        from ..transforms.write import WriteAndCommit
+
+        chunks = (
+            pipeline
+            | "Spread" >> Spread(lanes)
+            | "Extract" >> ReadAndExtract(self.reader, self.extractor)
+        )
+        if self.abstracts:
+            chunks |= "Abstract" >> WriteAbstracts(self.abstracts, self.device)
+        _ = chunks | "Write" >> WriteAndCommit(dataset)
+
+    @cached_property
+    def _abstractor(self) -> Abstractor | None:
+        return Abstractor(self.abstracts) if self.abstracts else None
+
+    def _settings(self) -> dict[str, Any]:
+        """All that shapes a row."""
+        abstractor = self._abstractor
+        return {
+            "methods": self.extractor.methods,
+            "method_versions": self.extractor.fingerprints(),
+            "length": {
+                unit: amount for unit, amount in asdict(self.extractor.length).items() if amount
+            },
+            "abstract": abstractor
+            and asdict(abstractor.settings) | {"revision": abstractor.checkpoint.revision},
+            "field": self.reader.renamed,
+            "keep": self.reader.keep,
+        }

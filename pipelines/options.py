@@ -1,0 +1,96 @@
+"""Options that several commands share, so that each means the same everywhere."""
+
+import argparse
+from argparse import ArgumentParser, Namespace
+
+from ..models.abstractive.settings import MAX_TOKENS, STYLES, AbstractSettings
+from ..models.errors import UsageError
+from ..models.extractive.registry import DEFAULT_METHOD, METHODS
+from ..models.extractive.selection import DEFAULT_SENTENCES, Length
+from ..models.extractor import Extractor
+from ..storage.articles import ArticleReader
+
+
+def add_input(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--field", action="append", default=[], metavar="FIELD=NAME",
+        help="the input's name for a field, as in text=story_body; may be repeated",
+    )  # fmt: skip
+
+
+def reader(arguments: Namespace, keep: tuple[str, ...] = ()) -> ArticleReader:
+    pairs = [setting.partition("=") for settings in arguments.field for setting in names(settings)]
+    if wrong := [field for field, _, name in pairs if not name]:
+        raise UsageError(f"--field takes FIELD=NAME, as in text=story_body, not {wrong[0]!r}")
+    return ArticleReader({field: name for field, _, name in pairs}, keep)
+
+
+def add_extraction(parser: ArgumentParser, methods: str = DEFAULT_METHOD) -> None:
+    group = parser.add_argument_group("summaries")
+    group.add_argument(
+        "--methods", "--method", type=names, default=methods, metavar="A,B",
+        help=f"from {', '.join(METHODS)}; options follow colons, as in frequency:max_terms=30 (default: {methods})",
+    )  # fmt: skip
+    group.add_argument(
+        "-n", type=int, help=f"sentences in a summary (default: {DEFAULT_SENTENCES})"
+    )
+    group.add_argument("--words", type=int, metavar="N", help="or at most this many words")
+    group.add_argument(
+        "--ratio", type=float, metavar="R", help="or at most this share of the words"
+    )
+    group.add_argument(
+        "--threshold", type=float, metavar="T", help="or what scores above T times the mean"
+    )
+
+
+def length(arguments: Namespace) -> Length:
+    return Length(arguments.n, arguments.words, arguments.ratio, arguments.threshold)
+
+
+def extractor(arguments: Namespace) -> Extractor:
+    return Extractor(arguments.methods, length(arguments))
+
+
+def add_abstracts(parser: ArgumentParser, *, default: bool | None) -> None:
+    """With `default` None, the command decides for itself whether it needs abstracts."""
+    group = parser.add_argument_group("abstracts")
+    if default is not None:
+        group.add_argument(
+            "--abstract", action=argparse.BooleanOptionalAction, default=default,
+            help=f"write an abstract with T5 (default: {'yes' if default else 'no'})",
+        )  # fmt: skip
+    group.add_argument(
+        "--style", choices=STYLES, help=f"(default: the model's own, else {STYLES[0]})"
+    )
+    group.add_argument(
+        "--model", metavar="NAME_OR_FOLDER", help="a T5 on huggingface.co or on disk"
+    )
+    group.add_argument(
+        "--max-tokens", type=int, default=MAX_TOKENS, metavar="N",
+        help="a longer abstract falls back to the main-event sentence (default: %(default)s)",
+    )  # fmt: skip
+    group.add_argument(
+        "--device", choices=("auto", "cpu", "cuda"), default="auto", help="(default: auto)"
+    )
+
+
+def abstract_settings(arguments: Namespace) -> AbstractSettings:
+    return AbstractSettings(arguments.style or STYLES[0], arguments.model, arguments.max_tokens)
+
+
+def add_workers(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--workers", type=_positive, metavar="N", help="processes (default: one a core)"
+    )
+    parser.epilog = "Options after -- go to Apache Beam, as in: -- --runner=FlinkRunner"
+    parser.set_defaults(beam_options=[])
+
+
+def names(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
+    return int(text)

@@ -1,0 +1,23 @@
+"""A local worker process: Beam's harness, tied to the life of its launcher."""
+
+import os
+import signal
+import sys
+import threading
+
+from .logs import configure_logs
+
+
+def _end_with_launcher() -> None:
+    os.read(sys.stdin.fileno(), 1)  # returns when the launcher closes the pipe, or dies
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the launcher to handle
+    threading.Thread(target=_end_with_launcher, daemon=True).start()
+    configure_logs()
+
+    from apache_beam.runners.worker import sdk_worker_main
+
+    sdk_worker_main.main(sys.argv)

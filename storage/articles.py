@@ -1,0 +1,164 @@
+"""From a record's fields, under whatever names, to an article."""
+
+import hashlib
+import json
+import math
+import re
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from ..models.errors import RejectedError, UsageError
+from .dates import parse_date
+from .formats.format import LARGEST_RECORD, Fields, Format
+
+# The first of these that a record fills is used. Case, spaces, "_" and "-" do not count.
+USUAL_NAMES = {
+    "text": ("text", "maintext", "articlebody", "articletext", "fulltext", "bodytext", "content", "body",
+             "article", "document"),
+    "id": ("id", "articleid", "docid", "guid", "uuid"),
+    "title": ("title", "headline"),
+    "url": ("url", "link", "uri", "weburl"),
+    "source": ("source", "publisher", "publication", "outlet", "sourcename", "sourcedomain"),
+    "published": ("published", "publishedat", "datepublished", "datepublish", "publishdate", "publisheddate",
+                  "publicationdate", "pubdate", "date", "timestamp"),
+    "language": ("language", "lang"),
+}  # fmt: skip
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    shard: str
+    record: int
+    id: str
+    text: str
+    title: str | None
+    url: str | None
+    source: str | None
+    published: datetime | None
+    language: str | None
+    kept: dict[str, str | None]
+    has_unreadable_date: bool
+
+    def reject(self, error: RejectedError) -> "Reject":
+        return Reject(self.shard, self.record, self.id, error.reason, error.detail)
+
+
+@dataclass(frozen=True, slots=True)
+class Reject:
+    shard: str
+    record: int
+    id: str | None
+    reason: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class ArticleReader:
+    renamed: dict[str, str] = field(default_factory=dict)  # `--field`: our name to the input's
+    keep: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if unknown := self.renamed.keys() - USUAL_NAMES.keys():
+            raise UsageError(
+                f"--field cannot set {min(unknown)!r}: choose from {', '.join(USUAL_NAMES)}"
+            )
+
+    def read(self, shard: str, record: int, data: bytes, kind: Format) -> Article | Reject:
+        fields: Fields = {}
+        try:
+            if len(data) > LARGEST_RECORD:
+                raise RejectedError("too_large", f"the record exceeds {LARGEST_RECORD // 2**20} MB")
+            fields = kind.parse(data)
+            return self._article(shard, record, fields)
+        except RejectedError as error:
+            reason, detail = error.reason, error.detail
+        except UnicodeDecodeError as error:
+            reason, detail = "invalid_encoding", f"byte {error.start} of the record is not UTF-8"
+        except (ValueError, RecursionError) as error:
+            reason, detail = "invalid_record", str(error)
+        return Reject(
+            shard,
+            record,
+            _as_text(self._find(_by_plain_name(fields), "id")),
+            reason,
+            _valid(detail),
+        )
+
+    def _article(self, shard: str, record: int, fields: Fields) -> Article:
+        plain = _by_plain_name(fields)
+        text = self._find(plain, "text")
+        if isinstance(text, list) and all(isinstance(paragraph, str) for paragraph in text):
+            text = "\n\n".join(text)
+        if text is None and not any(name in plain for name in self._names("text")):
+            raise RejectedError(
+                "missing_text", f"the record's fields are {', '.join(fields)[:200] or 'none'}"
+            )
+        if text is None:
+            raise RejectedError("empty_text", "the text has no words")
+        if not isinstance(text, str):
+            raise RejectedError("invalid_text", f"the text is a {type(text).__name__}")
+        text = _valid(text)
+
+        found = {name: _as_text(self._find(plain, name)) for name in USUAL_NAMES if name != "text"}
+        published = parse_date(found["published"]) if found["published"] else None
+        kept = {
+            name: text if name == "text" else _as_text(plain.get(_plain(name)))
+            for name in self.keep
+        }
+        return Article(
+            shard=shard,
+            record=record,
+            id=found["id"]
+            or hashlib.sha256(f"{found['title'] or ''}\n{text}".encode()).hexdigest()[:16],
+            text=text,
+            title=found["title"],
+            url=found["url"],
+            source=found["source"],
+            published=published,
+            language=found["language"],
+            kept=kept,
+            has_unreadable_date=bool(found["published"]) and published is None,
+        )
+
+    def _names(self, name: str) -> tuple[str, ...]:
+        return (_plain(self.renamed[name]),) if name in self.renamed else USUAL_NAMES[name]
+
+    def _find(self, plain: Fields, name: str) -> Any:
+        for candidate in self._names(name):
+            value = plain.get(candidate)
+            if isinstance(value, dict) and name == "source":  # as news APIs give it
+                value = value.get("name") or value.get("title") or value
+            if not _is_blank(value):
+                return value
+        return None
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace("_", "").replace("-", "").replace(" ", "")
+
+
+def _by_plain_name(fields: Fields) -> Fields:
+    return {_plain(name): value for name, value in reversed(fields.items())}
+
+
+def _is_blank(value: Any) -> bool:
+    if isinstance(value, str):
+        return not value or value.isspace()
+    return value is None or (isinstance(value, float) and math.isnan(value))
+
+
+def _as_text(value: Any) -> str | None:
+    if _is_blank(value):
+        return None
+    if isinstance(value, float) and value.is_integer():  # pandas writes the id 7 as 7.0
+        value = int(value)
+    return _valid(
+        value.strip() if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    )
+
+
+def _valid(text: str) -> str:
+    """JSON can hold half an emoji, and parquet cannot. Offsets stay as they were."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

@@ -1,0 +1,72 @@
+"""Text files: one plain article, or any number of `<doc><title>…</title><content>…</content></doc>`.
+
+The `<doc>` files are not valid XML: they have no root, and their text has bare `&` and `<`.
+"""
+
+import codecs
+import html
+import re
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from ...models.errors import RejectedError
+from .format import LARGEST_RECORD, Fields, Format
+
+_BLOCK = 2**16
+_OPENS_WITH_DOC = re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?(?:<\w+>\s*)?<doc[\s>]", re.IGNORECASE)
+_DOC = re.compile(rb"<doc[\s>]", re.IGNORECASE)
+_TAG = re.compile(r"<(?!doc[\s>])(\w+)(?:\s[^<>]*)?>", re.IGNORECASE)
+# Only with its semicolon, or "&copy=1" in a link would become "©=1".
+_ENTITY = re.compile(r"&#?\w+;")
+
+
+def split(stream: BinaryIO) -> Iterator[bytes]:
+    start = stream.read(_BLOCK).removeprefix(codecs.BOM_UTF8)
+    if opening := _OPENS_WITH_DOC.match(start):
+        yield from _split_docs(bytearray(start[opening.end() - len("<doc>") :]), stream)
+    else:
+        yield start + stream.read(LARGEST_RECORD)
+
+
+def _split_docs(pending: bytearray, stream: BinaryIO) -> Iterator[bytes]:
+    """Cuts before each opening tag, so that a missing closing tag costs no other article."""
+    searched = 1
+    while True:
+        while following := _DOC.search(pending, searched):
+            yield bytes(pending[: following.start()])
+            del pending[: following.start()]
+            searched = 1
+        del pending[LARGEST_RECORD + 1 : -len("<doc>")]
+        searched = max(1, len(pending) - len("<doc>"))
+        if not (block := stream.read(_BLOCK)):
+            break
+        pending += block
+    yield bytes(pending)
+    if not re.search(rb"(?i)</(?:doc|content)>", pending) and len(pending) <= LARGEST_RECORD:
+        raise EOFError("the file ends in the middle of a <doc>")
+
+
+def parse(record: bytes) -> Fields:
+    text = record.decode().replace("\r\n", "\n")
+    if not _DOC.match(record):
+        return {"text": text}
+    fields: Fields = {}
+    unclosed: set[str] = set()
+    place = 0
+    while tag := _TAG.search(text, place):
+        name, place = tag[1].lower(), tag.end()
+        closing = name not in unclosed and re.compile(f"</{name}>", re.IGNORECASE).search(
+            text, place
+        )
+        if not closing:
+            unclosed.add(name)
+            if name == "content" or len(unclosed) > 20:
+                raise RejectedError("invalid_markup", f"<{name}> is never closed")
+            continue
+        value = text[place : closing.start()].strip()
+        fields[name] = _ENTITY.sub(lambda entity: html.unescape(entity[0]), value)
+        place = closing.end()
+    return fields
+
+
+TEXT = Format(split, parse)

@@ -1,0 +1,48 @@
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "piped",
+    [
+        "The vote passed.",
+        '{"text": "The vote passed."}\n',
+        "<doc><title>Vote</title><content>The vote passed.</content></doc>",
+    ],
+)
+def test_standard_input(cli, monkeypatch, piped):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(piped.encode())))
+    result = cli("extract", "--json")
+    assert (result.status, json.loads(result.out)["main_event"]) == (0, "The vote passed.")
+
+
+def test_readable_output_obeys_no_escapes(cli, tmp_path):
+    (tmp_path / "a.jsonl").write_text(
+        json.dumps({"title": "[b]Vote\x1b[2J", "text": "The vote passed. It rained."})
+    )
+    lines = cli("extract", tmp_path / "a.jsonl", "--method", "lead", "-n", 1).out.splitlines()
+    assert (lines[0], lines[2:4]) == (
+        "[b]Vote [2J",
+        ["  Summary (lead):", "    - The vote passed."],
+    )
+
+
+def test_rejects_go_to_standard_error(cli, tmp_path):
+    (tmp_path / "a.txt").write_text("* * *")
+    result = cli("extract", tmp_path / "a.txt")
+    assert (result.status, result.out) == (1, "")
+    assert "record 0: empty_text" in result.err
+
+
+def test_nothing_slow_is_imported(examples):
+    code = f"""
+import sys
+from mainevent.pipelines.cli import main
+main(["extract", {str(examples)!r}])
+sys.exit(", ".join({{"apache_beam", "onnxruntime", "pyarrow", "scipy", "sklearn", "torch"}} & set(sys.modules)) or None)
+"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).stderr == b""

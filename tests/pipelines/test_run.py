@@ -1,0 +1,259 @@
+import gzip
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import fsspec
+import pyarrow.parquet as pq
+import pytest
+from mainevent.models.extractive.lead import Lead
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def run(cli, out):
+    return lambda *arguments: cli("run", "-o", out, "--no-abstract", *arguments)
+
+
+def rows(out, table="events"):
+    return (
+        pq.read_table(out / table)
+        .sort_by([("shard", "ascending"), ("record", "ascending")])
+        .to_pylist()
+    )
+
+
+def manifest(out):
+    return json.loads((out / "_manifest.json").read_text())
+
+
+def part_times(out):
+    return {part.name: part.stat().st_mtime_ns for part in (out / "events").iterdir()}
+
+
+def test_the_examples_with_abstracts(cli, examples, articles, out):
+    result = cli("run", examples, "-o", out, "--keep", "text", "--methods", "ranker,lead")
+    events = rows(out)
+    assert (result.status, result.err, len(events), rows(out, "rejects")) == (0, "", 20, [])
+    assert "Articles   20" in result.out
+    for event in events:
+        for sentence in event["main_event_sentences"] + event["summary_sentences"]:
+            assert event["text"][sentence["start"] : sentence["end"]] == sentence["text"]
+        assert [extract["method"] for extract in event["extracts"]] == ["ranker", "lead"]
+        assert event["abstract"]
+    assert events[1]["published"].isoformat() == "2026-03-09T07:45:00+00:00"
+    assert (events[17]["language"], events[17]["abstract_status"]) == ("pt", "not_english")
+    assert manifest(out)["counts"]["abstract_statuses"]["generated"] >= 14
+    assert (
+        pq.ParquetFile(next((out / "events").iterdir())).metadata.row_group(0).column(0).compression
+        == "ZSTD"
+    )
+
+
+def test_workers_and_extract_give_the_same_rows(cli, examples, shard, tmp_path):
+    inputs = (examples, shard("a.jsonl", 50))
+    for workers in (1, 2):
+        assert cli("run", *inputs, "-o", tmp_path / str(workers), "--workers", workers).status == 0
+    assert len(part_times(tmp_path / "2")) == 2
+    assert rows(tmp_path / "1") == rows(tmp_path / "2")
+    extracted = map(json.loads, cli("extract", *inputs, "--abstract", "--json").out.splitlines())
+    without_dates = [
+        {row["id"]: row | {"published": None} for row in table}
+        for table in (extracted, rows(tmp_path / "1"))
+    ]
+    assert without_dates[0] == without_dates[1]
+
+
+def test_records_are_events_or_rejects(run, shard, out):
+    path = shard("a.jsonl", 10)
+    path.write_text(path.read_text() * 2 + '{oops}\n{"id": "x", "text": "* * *"}\n')
+    result = run(path)
+    counts = manifest(out)["counts"]
+    assert (counts["records"], counts["events"], counts["rejects"], counts["repeated_ids"]) == (
+        22,
+        20,
+        2,
+        10,
+    )
+    assert [(row["record"], row["id"], row["reason"]) for row in rows(out, "rejects")] == [
+        (20, None, "invalid_json"),
+        (21, "x", "empty_text"),
+    ]
+    assert result.status == manifest(out)["exit_status"] == 3
+    assert "2 of 22 records were rejected" in result.out
+
+
+def test_an_article_that_breaks_a_method_costs_no_other(run, shard, out, monkeypatch):
+    score = Lead.score
+    monkeypatch.setattr(
+        Lead, "score", lambda self, doc, n: 1 / 0 if " 7 " in doc.text else score(self, doc, n)
+    )
+    assert run(shard("a.jsonl", 30), "--methods", "lead").status == 0
+    assert [(row["record"], row["reason"]) for row in rows(out, "rejects")] == [
+        (7, "method_failed")
+    ]
+    assert len(rows(out)) == 29
+
+
+def test_a_second_run_adds_new_shards_and_redoes_nothing(run, shard, out):
+    first = shard("b.jsonl", 100)
+    run(first)
+    before = part_times(out)
+    os.utime(first, (1, 1))  # touched, not changed
+    assert run(shard("a.jsonl", 5).parent).status == 0
+    first.unlink()
+    assert run(shard("c.jsonl", 5)).status == 0
+    assert before.items() < part_times(out).items()
+    assert (
+        len({row["id"] for row in rows(out)})
+        == len(rows(out))
+        == manifest(out)["counts"]["events"]
+        == 110
+    )
+
+
+@pytest.mark.parametrize("lost", ["_work/receipts/000001.json", "events/part-000001.parquet"])
+def test_only_an_unfinished_unit_is_redone(run, shard, out, lost):
+    path = shard("a.jsonl", 200)
+    run(path)
+    expected, before = rows(out), part_times(out)
+    (out / lost).unlink()
+    assert run(path).status == 0
+    assert rows(out) == expected
+    assert [name for name, time in part_times(out).items() if time != before[name]] == [
+        "part-000001.parquet"
+    ]
+
+
+def test_a_shard_that_was_cut_short_is_redone_once_whole(run, shard, out):
+    good, plain = shard("a.jsonl", 5), shard("b", 900)
+    packed, cut = gzip.compress(plain.read_bytes()), plain.with_name("b.jsonl.gz")
+    cut.write_bytes(packed[: len(packed) // 2])
+    for _ in range(2):
+        assert run(good, cut).status == 3
+        assert 100 < len(rows(out)) < 900
+        assert manifest(out)["problems"][0].startswith(f"file://{cut}: ")
+    assert run(good).status == 0
+    cut.write_bytes(packed)
+    assert run(good, cut).status == 0
+    assert len({row["id"] for row in rows(out)}) == len(rows(out)) == 905
+
+
+def test_changes_are_refused_by_name_until_overwrite(run, shard, out):
+    path = shard("a.jsonl", 100)
+    run(path)
+    (out / "notes.md").write_text("mine")
+    other_settings = run(path, "-n", 1)
+    changed_shard = run(shard("a.jsonl", 3))
+    assert (other_settings.status, changed_shard.status, len(rows(out))) == (2, 2, 100)
+    assert 'length = {"sentences": 3}, not {"sentences": 1}' in other_settings.err
+    assert "a.jsonl has changed" in changed_shard.err
+    assert run(path, "-n", 1, "--overwrite").status == 0
+    assert (len(rows(out)), (out / "notes.md").read_text()) == (3, "mine")
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("thesis.tex", []),
+        ("events/part-000000.parquet", ["--overwrite"]),
+        ("_manifest.json", ["--overwrite"]),
+    ],
+)
+def test_someone_elses_files_are_refused(run, shard, out, name, options):
+    (out / name).parent.mkdir(parents=True)
+    (out / name).write_text("{}")
+    result = run(shard("a.jsonl", 1), *options)
+    assert (result.status, (out / name).read_text()) == (2, "{}")
+    assert name in result.err
+
+
+def test_an_output_inside_the_input_is_not_read_back(cli, shard):
+    folder = shard("a.jsonl", 3).parent
+    assert [cli("run", folder, "-o", folder / "out", "--no-abstract").status for _ in range(2)] == [
+        0,
+        0,
+    ]
+    assert len(rows(folder / "out")) == 3
+
+
+def test_any_fsspec_store(cli, shard):
+    store = fsspec.filesystem("memory")
+    store.pipe("/feed/a.jsonl", shard("a.jsonl", 3).read_bytes())
+    assert cli("run", "memory://feed/*.jsonl", "-o", "memory://night", "--no-abstract").status == 0
+    assert (
+        pq.read_table("/night/events", filesystem=store)["shard"].to_pylist()
+        == ["memory:///feed/a.jsonl"] * 3
+    )
+
+
+def test_a_kept_field_never_replaces_a_result(run, tmp_path, out):
+    (tmp_path / "a.jsonl").write_text(
+        '{"story": "The vote passed.", "summary": "theirs", "title": "Vote"}'
+    )
+    assert run(tmp_path / "a.jsonl", "--field", "text=story", "--keep", "summary,title").status == 0
+    [row] = rows(out)
+    assert (row["summary"], row["input_summary"], row["title"]) == (
+        "The vote passed.",
+        "theirs",
+        "Vote",
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["missing.jsonl"], 1, "no input at missing.jsonl"),
+        (["--methods", "best"], 2, "unknown method 'best': choose from"),
+        (["--field", "text=story"], 2, "--field text=NAME"),
+        (["--field", "story"], 2, "--field takes FIELD=NAME"),
+        (["--workers", "0"], 2, "above 0"),
+        (["--abstract", "--model", "."], 2, "the model folder . lacks config.json"),
+    ],
+)
+def test_a_mistake_is_one_line_and_writes_nothing(run, shard, out, arguments, status, message):
+    result = run(shard("a.jsonl", 3), *arguments)
+    assert (result.status, result.err.count("\n"), out.exists()) == (status, 1, False)
+    assert message in result.err
+
+
+def test_beam_options_pass_through(run, shard):
+    result = run(shard("a.jsonl", 3), "--", "--runner=NoSuchRunner")
+    assert (result.status, "NoSuchRunner" in result.err) == (2, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="looks at /proc")
+@pytest.mark.parametrize("victim", ["launcher", "worker"])
+def test_a_killed_run_ends_at_once_and_resumes(run, shard, out, victim):
+    path = shard("a.jsonl", 12_000)
+    command = [
+        Path(sys.executable).with_name("mainevent"),
+        "run",
+        path,
+        "-o",
+        out,
+        "--no-abstract",
+        "--workers",
+        "2",
+    ]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as job:
+        while job.poll() is None and not any(out.glob("_work/receipts/*")):
+            time.sleep(0.01)
+        children = [
+            int(pid)
+            for task in Path(f"/proc/{job.pid}/task").iterdir()
+            for pid in (task / "children").read_text().split()
+        ]
+        os.kill(job.pid if victim == "launcher" else children[0], 9)
+        _, errors = job.communicate(timeout=60)  # the pipe closes only when all workers have gone
+    assert manifest(out)["status"] == "running"
+    assert victim == "launcher" or (job.returncode, "a worker died" in errors) == (1, True)
+    assert run(path).status == 0
+    assert [row["record"] for row in rows(out)] == list(range(12_000))

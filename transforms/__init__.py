@@ -1,0 +1,1 @@
+"""Thin Beam transforms over `storage` and `models`."""

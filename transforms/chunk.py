@@ -1,0 +1,117 @@
+"""The pipeline's element: one unit's articles on their way to parquet. It needs no Beam."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from ..models.abstractive.style import Abstract, Brief
+from ..models.errors import MainEventError, RejectedError
+from ..models.extractor import Excerpt, Extraction, Extractor
+from ..models.text.document import Document
+from ..storage.articles import USUAL_NAMES, Article, Reject
+
+Row = dict[str, Any]
+
+_OWN_COLUMNS = frozenset(
+    "shard record main_event main_event_sentences confidence summary summary_sentences extracts"
+    " abstract abstract_status".split()
+)
+
+
+@dataclass(frozen=True)
+class Chunk:
+    unit: int
+    events: list[Row]
+    briefs: list[Brief]  # one an event, until the abstracts are written
+    rejects: list[Reject]
+    unreadable_dates: int = 0
+    seconds: dict[str, float] = field(default_factory=dict)  # by stage
+    device: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.events)
+
+    @classmethod
+    def extract(
+        cls, unit: int, records: Iterable[Article | Reject], extractor: Extractor
+    ) -> "Chunk":
+        started = time.perf_counter()
+        events, briefs, rejects, unreadable_dates = [], [], [], 0
+        for record in records:
+            result = record if isinstance(record, Reject) else _extract(record, extractor)
+            if isinstance(result, Reject):
+                rejects.append(result)
+            elif isinstance(record, Article):
+                events.append(_event(record, result))
+                briefs.append(result.brief)
+                unreadable_dates += record.has_unreadable_date
+        return cls(unit, events, briefs, rejects, unreadable_dates).timed("extract", started)
+
+    def with_abstracts(
+        self, write: Callable[[Sequence[Brief]], list[Abstract]], device: str
+    ) -> "Chunk":
+        started = time.perf_counter()
+        events = [
+            event | {"abstract": abstract.text, "abstract_status": abstract.status}
+            for event, abstract in zip(self.events, write(self.briefs), strict=True)
+        ]
+        return replace(self, events=events, briefs=[], device=device).timed("abstract", started)
+
+    def timed(self, stage: str, started: float) -> "Chunk":
+        return replace(self, seconds={**self.seconds, stage: time.perf_counter() - started})
+
+    def tables(self) -> dict[str, list[Row]]:
+        return {"events": self.events, "rejects": [asdict(reject) for reject in self.rejects]}
+
+    def tally(self, column: str) -> Counter[str]:
+        return Counter(event[column] for event in self.events if event[column])
+
+
+def kept_column(name: str) -> str | None:
+    """The column for a `--keep` field, or None for one that is written anyway."""
+    if name.lower() in USUAL_NAMES and name.lower() != "text":
+        return None
+    return f"input_{name}" if name.lower() in _OWN_COLUMNS else name
+
+
+def _extract(article: Article, extractor: Extractor) -> Extraction | Reject:
+    try:
+        return extractor(Document.parse(article.text, article.title, article.language))
+    except RejectedError as error:
+        return article.reject(error)
+    except (MainEventError, MemoryError):
+        raise  # not this article's fault
+    except Exception as error:
+        return article.reject(RejectedError("method_failed", repr(error)))
+
+
+def _event(article: Article, extraction: Extraction) -> Row:
+    extracts = [
+        {"method": name, "sentences": _sentences(excerpt)}
+        for name, excerpt in extraction.summaries.items()
+    ]
+    return {
+        "id": article.id,
+        "title": article.title,
+        "url": article.url,
+        "source": article.source,
+        "published": article.published,
+        "language": extraction.language,
+        "shard": article.shard,
+        "record": article.record,
+        "main_event": extraction.main_event.text,
+        "main_event_sentences": _sentences(extraction.main_event),
+        "confidence": extraction.main_event.confidence,
+        "summary": next(iter(extraction.summaries.values())).text,
+        "summary_sentences": extracts[0]["sentences"],
+        "extracts": extracts,
+        "abstract": None,
+        "abstract_status": None,
+        **{column: value for name, value in article.kept.items() if (column := kept_column(name))},
+    }
+
+
+def _sentences(excerpt: Excerpt) -> list[Row]:
+    return [passage._asdict() for passage in excerpt.sentences]

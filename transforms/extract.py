@@ -1,0 +1,33 @@
+"""Reads lanes of units, and splits and scores their articles."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import apache_beam as beam
+from apache_beam.pvalue import PValue
+
+from ..models.extractor import Extractor
+from ..storage.articles import ArticleReader
+from ..storage.units import Unit, read_lane
+from .chunk import Chunk
+
+
+@dataclass(eq=False)
+class ReadAndExtract(beam.PTransform):
+    """One step, since whole articles should never cross a shuffle."""
+
+    reader: ArticleReader
+    extractor: Extractor
+
+    def expand(self, input_or_inputs: PValue) -> PValue:
+        return input_or_inputs | beam.FlatMap(_chunks, self.reader, self.extractor)
+
+
+def _chunks(lane: list[Unit], reader: ArticleReader, extractor: Extractor) -> Iterator[Chunk]:
+    started = time.perf_counter()
+    for unit, records in read_lane(lane, reader):
+        reading = time.perf_counter() - started
+        chunk = Chunk.extract(unit.number, records, extractor)
+        yield replace(chunk, seconds={"read": reading, **chunk.seconds})
+        started = time.perf_counter()
