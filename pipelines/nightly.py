@@ -92,15 +92,20 @@ class NightlyJob:
 
     def _settings(self) -> dict[str, Any]:
         """All that shapes a row."""
-        abstractor = self._abstractor
+        abstract = None
+        if self._abstractor:
+            settings, checkpoint = self._abstractor.settings, self._abstractor.checkpoint
+            abstract = asdict(settings) | {
+                "style": checkpoint.style,
+                "revision": checkpoint.revision,
+            }
         return {
             "methods": self.extractor.methods,
             "method_versions": self.extractor.fingerprints(),
             "length": {
                 unit: amount for unit, amount in asdict(self.extractor.length).items() if amount
             },
-            "abstract": abstractor
-            and asdict(abstractor.settings) | {"revision": abstractor.checkpoint.revision},
+            "abstract": abstract,
             "field": self.reader.renamed,
             "keep": self.reader.keep,
         }

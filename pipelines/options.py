@@ -75,12 +75,12 @@ def add_abstracts(parser: ArgumentParser, *, default: bool | None) -> None:
 
 
 def abstract_settings(arguments: Namespace) -> AbstractSettings:
-    return AbstractSettings(arguments.style or STYLES[0], arguments.model, arguments.max_tokens)
+    return AbstractSettings(arguments.style, arguments.model, arguments.max_tokens)
 
 
 def add_workers(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--workers", type=_positive, metavar="N", help="processes (default: one a core)"
+        "--workers", type=positive, metavar="N", help="processes (default: one a core)"
     )
     parser.epilog = "Options after -- go to Apache Beam, as in: -- --runner=FlinkRunner"
     parser.set_defaults(beam_options=[])
@@ -90,7 +90,7 @@ def names(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
 
 
-def _positive(text: str) -> int:
+def positive(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
     return int(text)

@@ -23,7 +23,10 @@ USUAL_NAMES = {
     "published": ("published", "publishedat", "datepublished", "datepublish", "publishdate", "publisheddate",
                   "publicationdate", "pubdate", "date", "timestamp"),
     "language": ("language", "lang"),
+    "summary": ("summaries", "summary", "references", "reference", "highlights", "abstract", "target"),
+    "main_event": ("mainevent",),
 }  # fmt: skip
+COPIED = ("id", "title", "url", "source", "published", "language")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -40,6 +43,7 @@ class Article:
     language: str | None
     kept: dict[str, str | None]
     has_unreadable_date: bool
+    fields: Fields  # all of the record, for `ArticleReader.find`
 
     def reject(self, error: RejectedError) -> "Reject":
         return Reject(self.shard, self.record, self.id, error.reason, error.detail)
@@ -81,14 +85,14 @@ class ArticleReader:
         return Reject(
             shard,
             record,
-            _as_text(self._find(_by_plain_name(fields), "id")),
+            _as_text(self.find(_by_plain_name(fields), "id")),
             reason,
             _valid(detail),
         )
 
     def _article(self, shard: str, record: int, fields: Fields) -> Article:
         plain = _by_plain_name(fields)
-        text = self._find(plain, "text")
+        text = self.find(plain, "text")
         if isinstance(text, list) and all(isinstance(paragraph, str) for paragraph in text):
             text = "\n\n".join(text)
         if text is None and not any(name in plain for name in self._names("text")):
@@ -101,7 +105,7 @@ class ArticleReader:
             raise RejectedError("invalid_text", f"the text is a {type(text).__name__}")
         text = _valid(text)
 
-        found = {name: _as_text(self._find(plain, name)) for name in USUAL_NAMES if name != "text"}
+        found = {name: _as_text(self.find(plain, name)) for name in COPIED}
         published = parse_date(found["published"]) if found["published"] else None
         kept = {
             name: text if name == "text" else _as_text(plain.get(_plain(name)))
@@ -120,12 +124,14 @@ class ArticleReader:
             language=found["language"],
             kept=kept,
             has_unreadable_date=bool(found["published"]) and published is None,
+            fields=plain,
         )
 
     def _names(self, name: str) -> tuple[str, ...]:
         return (_plain(self.renamed[name]),) if name in self.renamed else USUAL_NAMES[name]
 
-    def _find(self, plain: Fields, name: str) -> Any:
+    def find(self, plain: Fields, name: str) -> Any:
+        """The value of one of our fields, or None."""
         for candidate in self._names(name):
             value = plain.get(candidate)
             if isinstance(value, dict) and name == "source":  # as news APIs give it

@@ -10,7 +10,7 @@ from ..models.abstractive.style import Abstract, Brief
 from ..models.errors import MainEventError, RejectedError
 from ..models.extractor import Excerpt, Extraction, Extractor
 from ..models.text.document import Document
-from ..storage.articles import USUAL_NAMES, Article, Reject
+from ..storage.articles import COPIED, Article, Reject
 
 Row = dict[str, Any]
 
@@ -71,7 +71,7 @@ class Chunk:
 
 def kept_column(name: str) -> str | None:
     """The column for a `--keep` field, or None for one that is written anyway."""
-    if name.lower() in USUAL_NAMES and name.lower() != "text":
+    if name.lower() in COPIED:
         return None
     return f"input_{name}" if name.lower() in _OWN_COLUMNS else name
 

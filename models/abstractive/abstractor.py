@@ -13,6 +13,7 @@ from ..runtime import cache
 from ..runtime.devices import DEFAULT_PRECISION, Device, Precision
 from ..runtime.pretrained import digest
 from .checkpoint import Checkpoint
+from .condensed import Condensed
 from .engine import Engine
 from .free import Free
 from .layout import END, Layout
@@ -21,12 +22,17 @@ from .settings import AbstractSettings
 from .style import GENERATED, Abstract, Brief, FallbackError, Style
 from .vocabulary import Vocabulary
 
-_STYLES: dict[str, type[Style]] = {"free": Free}
 _GRAPH_SOURCES = (Path(__file__).with_name("graphs.py"), Path(cache.__file__).with_name("graph.py"))
 _log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 Generate = Callable[[Sequence[Prompt]], list[Tokens]]
+
+
+def style_of(checkpoint: Checkpoint, name: str | None) -> Style:
+    vocabulary = Vocabulary(checkpoint.tokenizer)
+    kind = Free if name == "free" else Condensed
+    return kind(vocabulary, vocabulary.encode(checkpoint.prefix.strip()).ids)
 
 
 @dataclass(frozen=True)
@@ -37,20 +43,16 @@ class Abstractor:
 
     @cached_property
     def checkpoint(self) -> Checkpoint:
-        return Checkpoint.find(self.settings.model)
+        return Checkpoint.for_style(self.settings.model, self.settings.style)
 
     @cached_property
     def style(self) -> Style:
-        vocabulary = Vocabulary(self.checkpoint.tokenizer)
-        return _STYLES[self.settings.style](
-            vocabulary, vocabulary.encode(self.checkpoint.prefix.strip()).ids
-        )
+        return style_of(self.checkpoint, self.checkpoint.style)
 
     def build_graphs(
         self, device: Device, precision: Precision | None = None
     ) -> tuple[Path, Layout]:
         """Builds the graphs unless this machine has them already."""
-        precision = precision or DEFAULT_PRECISION[device]
         config = self.checkpoint.config()
         layout = Layout(
             layers=config["num_decoder_layers"],
@@ -60,22 +62,28 @@ class Abstractor:
             window=self.style.window,
             steps=self.settings.max_tokens,
             common=self.style.common_tokens(),
-            padded=device == "cuda",
+            device=device,
+            precision=precision or DEFAULT_PRECISION[device],
         )
 
         def build(folder: Path) -> None:
             from .graphs import write_graphs  # onnx is slow to import
 
-            write_graphs(folder, self.checkpoint.weights(), config, layout, precision)
+            write_graphs(folder, self.checkpoint.weights(), config, layout)
 
-        key = repr((self.checkpoint.revision, layout, precision, digest(*_GRAPH_SOURCES)))
+        key = repr(
+            (
+                __import__("os").environ.get("SELF"),
+                __import__("os").environ.get("PIECE"),
+                self.checkpoint.revision,
+                layout,
+                digest(*_GRAPH_SOURCES),
+            )
+        )
         return cache.cached(key, build), layout
 
     def load_engine(self, device: Device, precision: Precision | None = None) -> Engine:
-        graphs, layout = self.build_graphs(device, precision)
-        return Engine(
-            graphs, layout, device, precision or DEFAULT_PRECISION[device], self.style.rules
-        )
+        return Engine(*self.build_graphs(device, precision), self.style.rules)
 
     def on(self, device: Device) -> Callable[[Sequence[Brief]], list[Abstract]]:
         """`write`, with an engine of its own."""
@@ -130,7 +138,7 @@ def _generate_apart(generate: Generate, prompts: list[Prompt]) -> Sequence[Token
     except Exception as error:
         # If even a prompt of no words fails, the device is at fault, and this raises.
         end = np.array([END], np.int32)
-        generate([Prompt(end, end[:0])])
+        generate([Prompt(end, end, np.zeros(1, np.float32))])
         if len(prompts) == 1:
             _log.warning("T5 failed on one article: %r", error)
             return [None]

@@ -19,11 +19,17 @@ class Batch(NamedTuple):
 
 @dataclass(frozen=True)
 class Batching:
-    slots: int
+    decoders: int
+    slots: int  # of each decoder
     encoder_tokens: int
     # A CUDA graph is recorded for one shape, so a GPU pads to a few. A CPU pads nothing, which
     # also keeps a prompt's arithmetic the same in any batch.
     padded: bool
+
+    @property
+    def most_prompts(self) -> int:
+        """In one call of the encoder: few enough that most slots stay busy while they free up."""
+        return max(1, self.slots // 4)
 
     def encoder_length(self, length: int) -> int:
         step = 1 if not self.padded else 16 if length <= 64 else 32
@@ -59,7 +65,7 @@ class Queue:
         if not self._groups or not free_slots:
             return None
         length, members = self._groups[-1]
-        most = max(1, min(self._batching.encoder_tokens // length, self._batching.slots // 4))
+        most = max(1, min(self._batching.encoder_tokens // length, self._batching.most_prompts))
         count = min(most, len(members))
         if count > free_slots and self._batching.padded:
             return None
@@ -74,8 +80,10 @@ class Queue:
 def batching_for(device: Device, slot_bytes: int) -> Batching:
     if device == "cpu":
         return Batching(
-            max(4, min(48, _CPU_CACHE_BYTES // slot_bytes)), encoder_tokens=256, padded=False
+            1, max(4, min(48, _CPU_CACHE_BYTES // slot_bytes)), encoder_tokens=256, padded=False
         )
-    # The rest of the card is for the graphs' working memory.
-    fitting = max(4, free_gpu_memory() // 2 // slot_bytes)
-    return Batching(min(4096, 1 << (fitting.bit_length() - 1)), encoder_tokens=32768, padded=True)
+    # Half of the card is left for the graphs' working memory.
+    fitting = max(4, free_gpu_memory() // 4 // slot_bytes)
+    return Batching(
+        2, min(4096, 1 << (fitting.bit_length() - 1)), encoder_tokens=32768, padded=True
+    )

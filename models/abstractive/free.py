@@ -46,7 +46,7 @@ class Free(Style):
     def rules(self, layout: Layout, slots: int) -> Rules:
         return NoRepeats(layout, slots)
 
-    def prompt(self, brief: Brief) -> Prompt:
+    def input_ids(self, brief: Brief) -> list[int]:
         room, misfits = self.window - len(self.prefix) - 1, 0
         chosen: dict[int, list[int]] = {}
         for place in brief.ranking:
@@ -61,8 +61,12 @@ class Free(Style):
         body = [token for place in sorted(chosen) for token in chosen[place]]
         if len(body) < _FEWEST_TOKENS:  # there is nothing to leave out, so T5 would make things up
             raise FallbackError("already_short")
-        choices = sorted(set(body) - self._not_own)
-        return Prompt(np.array([*self.prefix, *body, END], np.int32), np.array(choices, np.int32))
+        return [*self.prefix, *body, END]
+
+    def prompt(self, brief: Brief) -> Prompt:
+        ids = self.input_ids(brief)
+        choices = np.array(sorted(set(ids) - self._not_own), np.int32)
+        return Prompt(np.array(ids, np.int32), choices, np.zeros(len(choices), np.float32))
 
     def text(self, brief: Brief, prompt: Prompt, output: Tokens) -> str:
         draft = self.vocabulary.decode(output.tolist()).strip()

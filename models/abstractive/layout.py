@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+from ..runtime.devices import Device, Precision
+
 START, END, UNKNOWN = 0, 1, 2  # T5's tokens; START also pads
 NOT_FINITE = -1  # what a step answers for a slot whose numbers overflowed
+MASKED = -3e4  # as good as minus infinity, and fits float16
 BANS = 8  # how many columns a slot can ban in one step
 
 
@@ -16,7 +19,8 @@ class Layout:
     window: int  # the most tokens in
     steps: int  # the most tokens out
     common: tuple[int, ...]  # tokens that every prompt may choose
-    padded: bool  # whether prompts of different lengths are encoded together
+    device: Device
+    precision: Precision
 
     def slot_shapes(self) -> dict[str, tuple[int, ...]]:
         """The caches that one slot needs."""
@@ -26,4 +30,4 @@ class Layout:
             for part in "kv"
             for block in range(self.layers)
         }
-        return {**shapes, "choice_rows": (self.window, self.width)}
+        return {**shapes, "choice_rows": (self.window, self.width), "choice_biases": (self.window,)}

@@ -4,18 +4,18 @@ from dataclasses import dataclass
 
 from ..errors import UsageError
 
-STYLES = ("free",)
+STYLES = ("condensed", "free")
 MAX_TOKENS = 64
 
 
 @dataclass(frozen=True)
 class AbstractSettings:
-    style: str = "free"
+    style: str | None = None  # the model's own
     model: str | None = None
     max_tokens: int = MAX_TOKENS
 
     def __post_init__(self) -> None:
-        if self.style not in STYLES:
+        if self.style not in (None, *STYLES):
             raise UsageError(f"unknown style {self.style!r}: choose from {', '.join(STYLES)}")
         if not 2 <= self.max_tokens <= 512:
             raise UsageError(f"--max-tokens must be from 2 to 512, not {self.max_tokens}")

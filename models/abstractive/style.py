@@ -51,6 +51,10 @@ class Style(ABC):
         """What the decoder may choose, step by step."""
 
     @abstractmethod
+    def input_ids(self, brief: Brief) -> list[int]:
+        """What the model reads, in training too. May raise `FallbackError`."""
+
+    @abstractmethod
     def prompt(self, brief: Brief) -> Prompt:
         """May raise `FallbackError`."""
 

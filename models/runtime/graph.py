@@ -23,8 +23,13 @@ class Graph:
         self._graph = onnx.GraphProto(name="mainevent")
         self._quantized: dict[Value, tuple[Value, Value]] = {}
 
-    def ops(self, kind: str, *inputs: Value, outputs: int, **attributes: Any) -> list[Value]:
-        names = [f"{kind}{len(self._graph.node)}_{index}" for index in range(outputs)]
+    def ops(
+        self, kind: str, *inputs: Value, outputs: int, unused: Sequence[int] = (), **attributes: Any
+    ) -> list[Value]:
+        names = [
+            "" if index in unused else f"{kind}{len(self._graph.node)}_{index}"
+            for index in range(outputs)
+        ]
         self._graph.node.append(helper.make_node(kind, inputs, names, **attributes))
         return names
 
@@ -44,12 +49,18 @@ class Graph:
         self._graph.input.append(helper.make_tensor_value_info(name, self._type(dtype), shape))
         return name
 
-    def output(self, name: str, value: Value, dtype: DTypeLike | None = None) -> None:
+    def output(
+        self,
+        name: str,
+        value: Value,
+        shape: Sequence[int | str] | None = None,
+        dtype: DTypeLike | None = None,
+    ) -> None:
         for node in self._graph.node:  # renamed, since an Identity would copy a whole cache
             for names in (node.input, node.output):
                 if value in names:
                     names[:] = [name if other == value else other for other in names]
-        self._graph.output.append(helper.make_tensor_value_info(name, self._type(dtype), None))
+        self._graph.output.append(helper.make_tensor_value_info(name, self._type(dtype), shape))
 
     def cast(self, x: Value, dtype: DTypeLike | None = None) -> Value:
         return self.op("Cast", x, to=self._type(dtype))

@@ -39,6 +39,10 @@ class Pretrained:
             raise UsageError(f"the model folder {name} lacks {', '.join(missing)}")
         return cls(Path(name), digest(*files))
 
+    def digest(self) -> str:
+        """The revision that these files have in a folder."""
+        return digest(*(self.folder / file for file in _FILES))
+
     def config(self) -> dict[str, Any]:
         return json.loads((self.folder / "config.json").read_bytes())
 

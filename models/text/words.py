@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from itertools import chain
 
@@ -47,13 +46,18 @@ class Tokenizer(dict[str, tuple[str, ...]]):
 words = Tokenizer()
 
 
+def snowball_stemmer(language: str | None) -> Callable[[str], str]:
+    """Leaves words as they are where Snowball has no stemmer."""
+    try:
+        return Stemmer.Stemmer(language or "", 0).stemWord
+    except KeyError:
+        return str
+
+
 @cache
 def term_tokenizer(language: str | None, *, stemmed: bool = True) -> Tokenizer:
     """A tokenizer that drops the language's stop words and stems the rest."""
-    stop, stem = stop_words_of(language), str
-    if stemmed and language:
-        with suppress(KeyError):  # Snowball has no stemmer for it
-            stem = Stemmer.Stemmer(language, 0).stemWord
+    stop, stem = stop_words_of(language), snowball_stemmer(language if stemmed else None)
     return Tokenizer(lambda word: None if word in stop else stem(word))
 
 

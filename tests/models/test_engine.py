@@ -17,13 +17,17 @@ from mainevent.models.runtime.graph import quantize_weight
 from mainevent.models.runtime.pretrained import Pretrained
 
 
+def bare_prompt(ids):
+    return Prompt(np.asarray(ids, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32))
+
+
 def small_engine(folder, weights, config, common):
     layout = Layout(
         config["num_layers"], config["num_heads"], config["d_kv"], config["d_model"],
-        window=160, steps=24, common=common, padded=False,
+        window=160, steps=24, common=common, device="cpu", precision="float32",
     )  # fmt: skip
-    write_graphs(folder, weights, config, layout, "float32")
-    return Engine(folder, layout, "cpu", "float32", NoRepeats)
+    write_graphs(folder, weights, config, layout)
+    return Engine(folder, layout, NoRepeats)
 
 
 @pytest.mark.parametrize("name", ["google/flan-t5-small", "google-t5/t5-small"])
@@ -43,9 +47,7 @@ def test_float32_gives_the_tokens_of_transformers(name, articles, tmp_path):
     inputs = [
         tokenizer(text, truncation=True, max_length=160, return_tensors="pt") for text in texts
     ]
-    prompts = [
-        Prompt(each.input_ids[0].numpy().astype(np.int32), np.zeros(0, np.int32)) for each in inputs
-    ]
+    prompts = [bare_prompt(each.input_ids[0]) for each in inputs]
     expected = [
         reference.generate(**each, max_new_tokens=24, no_repeat_ngram_size=3)[0, 1:].tolist()
         for each in inputs
@@ -58,10 +60,7 @@ def test_an_overflow_is_an_error_and_spoils_no_later_prompt(tmp_path):
     weights = model.weights()
     weights["shared.weight"][500] = np.inf
     engine = small_engine(tmp_path, weights, model.config(), tuple(range(1, 400)))
-    good, bad = (
-        Prompt(np.array([37, token, 5, END], np.int32), np.zeros(0, np.int32))
-        for token in (501, 500)
-    )
+    good, bad = (bare_prompt([37, token, 5, END]) for token in (501, 500))
     [before] = engine.generate([good])
     with pytest.raises(MainEventError, match="not finite"):
         engine.generate([good, bad])

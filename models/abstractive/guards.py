@@ -1,0 +1,5 @@
+Tie = tuple
+
+
+def ties(words: list[str]) -> list[Tie]:
+    return []

@@ -1,0 +1,1 @@
+"""Fits the models. Only this package may import torch and transformers."""

@@ -1,0 +1,53 @@
+"""Reads articles together with their reference summaries and main-event offsets."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from ..models.errors import MainEventError
+from ..models.example import Example
+from ..models.text.paragraphs import Span
+from .articles import Article, ArticleReader, Reject
+from .reading import read_articles
+
+
+def read_examples(inputs: Iterable[str], reader: ArticleReader) -> list[Example]:
+    """Warns of the records that it cannot use, and stops at a file that it cannot read."""
+    examples, rejects = [], Counter[str]()
+    for result in read_articles(inputs, reader):
+        if not isinstance(result, Reject):
+            examples.append(_example(result, reader))
+        elif result.reason == "unreadable":
+            raise MainEventError(f"{result.shard}: {result.detail}")
+        else:
+            rejects[result.reason] += 1
+    for reason, count in rejects.items():
+        logging.getLogger(__name__).warning("left out %d records: %s", count, reason)
+    return examples
+
+
+def _example(article: Article, reader: ArticleReader) -> Example:
+    summaries = reader.find(article.fields, "summary") or []
+    summaries = summaries if isinstance(summaries, list) else [summaries]
+    references = tuple(
+        summary for summary in summaries if isinstance(summary, str) and summary.strip()
+    )
+    spans = _spans(reader.find(article.fields, "main_event") or [], article)
+    return Example(article.id, article.text, article.title, article.language, references, spans)
+
+
+def _spans(value: Any, article: Article) -> tuple[Span, ...]:
+    """From `[start, end]`, or a list of those. A `main_event` that is text is not offsets."""
+    if not isinstance(value, list) or not value:
+        return ()
+    spans = []
+    for pair in value if isinstance(value[0], list) else [value]:
+        match pair:
+            case [int(start), int(end)] if 0 <= start < end <= len(article.text):
+                spans.append((start, end))
+            case _:
+                raise MainEventError(
+                    f"{article.shard} record {article.record}: main_event needs [start, end] within the text, not {pair}"
+                )
+    return tuple(spans)
