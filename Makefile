@@ -1,6 +1,6 @@
 # Needs only Python 3.11 or later. uv is installed into .tools/ unless it is on the PATH.
 UV := $(or $(shell command -v uv),.tools/bin/uv)
-DEV := $(UV) run --locked --extra train --group peers
+DEV := $(UV) run --locked --extra plot --extra train --group peers
 
 .PHONY: demo test lint wheel-check
 

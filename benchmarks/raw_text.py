@@ -13,7 +13,6 @@ from multiprocessing.managers import BaseManager
 from pathlib import Path
 
 from common import fastest, processor, read_rows
-
 from mainevent.models.abstractive.abstractor import Abstractor
 from mainevent.models.abstractive.engine import Engine
 from mainevent.models.abstractive.settings import STYLES, AbstractSettings

@@ -7,10 +7,9 @@ import argparse
 from pathlib import Path
 
 from common import fastest, print_header, print_row, processor, read_rows
-from rouge_score.rouge_scorer import RougeScorer
-
 from mainevent.models import summarize
 from mainevent.models.metrics.rouge import Rouge
+from rouge_score.rouge_scorer import RougeScorer
 
 METRICS = ("rouge1", "rouge2", "rougeLsum")
 PERL_NAMES = {

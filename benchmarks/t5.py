@@ -12,8 +12,6 @@ from pathlib import Path
 from statistics import mean
 
 from common import fastest, print_header, print_row, processor, read_rows
-from t5_peers import Ids, ctranslate2_peers, transformers_peer
-
 from mainevent.models.abstractive.abstractor import Abstractor
 from mainevent.models.abstractive.condensed import Condensed
 from mainevent.models.abstractive.rules import Prompt
@@ -23,6 +21,7 @@ from mainevent.models.extractor import Extractor
 from mainevent.models.metrics.rouge import Rouge
 from mainevent.models.runtime.devices import DEFAULT_PRECISION, choose_device
 from mainevent.models.text.document import Document
+from t5_peers import Ids, ctranslate2_peers, transformers_peer
 
 BATCH_SIZES = {"cpu": (4, 8, 16, 32, 64), "cuda": (1024, 2048, 4096)}
 

@@ -7,7 +7,6 @@ from pathlib import Path
 import ctranslate2
 import torch
 import transformers
-
 from mainevent.models.abstractive.abstractor import Abstractor
 from mainevent.models.training.t5 import load_network
 

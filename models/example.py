@@ -1,6 +1,6 @@
 """An article with the answers against which methods are scored and trained."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .text.document import Document
 from .text.paragraphs import Span
@@ -14,6 +14,18 @@ class Example:
     language: str | None = None
     references: tuple[str, ...] = ()  # summaries, one sentence a line
     main_event: tuple[Span, ...] = ()
+    systems: dict[str, str] = field(default_factory=dict)  # other systems' summaries, by name
+
+    def is_main(self, document: Document) -> list[bool]:
+        """For each sentence, whether it and a main-event span share half of the shorter one."""
+        return [
+            any(
+                2 * (min(end, sentence.end) - max(start, sentence.start))
+                >= min(end - start, sentence.end - sentence.start)
+                for start, end in self.main_event
+            )
+            for sentence in document.sentences
+        ]
 
     def document(self) -> Document:
         return Document.parse(self.text, self.title, self.language)

@@ -9,10 +9,10 @@ from typing import NoReturn
 
 from ..models.errors import MainEventError, UsageError
 from ..storage.outcome import UNFINISHED, WRONG_USAGE
-from .commands import extract, run, train
+from .commands import evaluate, extract, run, train
 from .logs import configure_logs
 
-_COMMANDS = {"run": run, "extract": extract, "train": train}
+_COMMANDS = {"run": run, "extract": extract, "evaluate": evaluate, "train": train}
 
 
 class _Parser(argparse.ArgumentParser):

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -23,9 +24,16 @@ class Cluster:
 
     @property
     def is_local(self) -> bool:
-        parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
-        parser.add_argument("--runner", nargs="?", default="direct")
-        return str(parser.parse_known_args(self.beam_options)[0].runner).lower() in _LOCAL_RUNNERS
+        return (self._option("runner") or "direct").lower() in _LOCAL_RUNNERS
+
+    @property
+    def temporary_folder(self) -> str:
+        """One that the launcher and all workers can reach."""
+        if folder := self._option("temp_location") or (self.is_local and tempfile.gettempdir()):
+            return folder
+        raise UsageError(
+            "this runner needs -- --temp_location=URL, a folder that its workers can write"
+        )
 
     @property
     def size(self) -> int:
@@ -67,3 +75,9 @@ class Cluster:
                 result.wait_until_finish()
             except Exception as error:
                 raise MainEventError(f"the job failed: {error}") from error
+
+    def _option(self, name: str) -> str | None:
+        """Read without Beam, which takes seconds to import."""
+        parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+        parser.add_argument(f"--{name}", nargs="?")
+        return getattr(parser.parse_known_args(self.beam_options)[0], name)

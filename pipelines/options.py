@@ -25,11 +25,13 @@ def reader(arguments: Namespace, keep: tuple[str, ...] = ()) -> ArticleReader:
     return ArticleReader({field: name for field, _, name in pairs}, keep)
 
 
-def add_extraction(parser: ArgumentParser, methods: str = DEFAULT_METHOD) -> None:
+def add_extraction(
+    parser: ArgumentParser, methods: str = DEFAULT_METHOD, also: tuple[str, ...] = ()
+) -> None:
     group = parser.add_argument_group("summaries")
     group.add_argument(
         "--methods", "--method", type=names, default=methods, metavar="A,B",
-        help=f"from {', '.join(METHODS)}; options follow colons, as in frequency:max_terms=30 (default: {methods})",
+        help=f"from {', '.join([*METHODS, *also])}; options follow colons, as in frequency:max_terms=30 (default: {methods})",
     )  # fmt: skip
     group.add_argument(
         "-n", type=int, help=f"sentences in a summary (default: {DEFAULT_SENTENCES})"

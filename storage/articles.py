@@ -45,6 +45,10 @@ class Article:
     has_unreadable_date: bool
     fields: Fields  # all of the record, for `ArticleReader.find`
 
+    def value(self, name: str) -> Any:
+        """Of a field under the input's own name."""
+        return self.fields.get(_plain(name))
+
     def reject(self, error: RejectedError) -> "Reject":
         return Reject(self.shard, self.record, self.id, error.reason, error.detail)
 

@@ -2,22 +2,24 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..models.errors import MainEventError
+from ..models.errors import MainEventError, UsageError
 from ..models.example import Example
 from ..models.text.paragraphs import Span
 from .articles import Article, ArticleReader, Reject
 from .reading import read_articles
 
 
-def read_examples(inputs: Iterable[str], reader: ArticleReader) -> list[Example]:
+def read_examples(
+    inputs: Iterable[str], reader: ArticleReader, systems: Sequence[str] = ()
+) -> list[Example]:
     """Warns of the records that it cannot use, and stops at a file that it cannot read."""
     examples, rejects = [], Counter[str]()
     for result in read_articles(inputs, reader):
         if not isinstance(result, Reject):
-            examples.append(_example(result, reader))
+            examples.append(_example(result, reader, systems))
         elif result.reason == "unreadable":
             raise MainEventError(f"{result.shard}: {result.detail}")
         else:
@@ -27,14 +29,21 @@ def read_examples(inputs: Iterable[str], reader: ArticleReader) -> list[Example]
     return examples
 
 
-def _example(article: Article, reader: ArticleReader) -> Example:
+def _example(article: Article, reader: ArticleReader, systems: Sequence[str]) -> Example:
     summaries = reader.find(article.fields, "summary") or []
     summaries = summaries if isinstance(summaries, list) else [summaries]
     references = tuple(
         summary for summary in summaries if isinstance(summary, str) and summary.strip()
     )
     spans = _spans(reader.find(article.fields, "main_event") or [], article)
-    return Example(article.id, article.text, article.title, article.language, references, spans)
+    outputs = {name: article.value(name) for name in systems}
+    if lacking := [name for name, output in outputs.items() if not isinstance(output, str)]:
+        raise UsageError(
+            f"{article.shard} record {article.record} has no text in {lacking[0]!r}, which --systems names"
+        )
+    return Example(
+        article.id, article.text, article.title, article.language, references, spans, outputs
+    )
 
 
 def _spans(value: Any, article: Article) -> tuple[Span, ...]:

@@ -9,9 +9,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..runtime import cache
+from ..runtime.cache import cached
 from ..runtime.devices import DEFAULT_PRECISION, Device, Precision
-from ..runtime.pretrained import digest
 from .checkpoint import Checkpoint
 from .condensed import Condensed
 from .engine import Engine
@@ -22,7 +21,6 @@ from .settings import AbstractSettings
 from .style import GENERATED, Abstract, Brief, FallbackError, Style
 from .vocabulary import Vocabulary
 
-_GRAPH_SOURCES = (Path(__file__).with_name("graphs.py"), Path(cache.__file__).with_name("graph.py"))
 _log = logging.getLogger(__name__)
 T = TypeVar("T")
 
@@ -71,16 +69,13 @@ class Abstractor:
 
             write_graphs(folder, self.checkpoint.weights(), config, layout)
 
-        key = repr(
-            (
-                __import__("os").environ.get("SELF"),
-                __import__("os").environ.get("PIECE"),
-                self.checkpoint.revision,
-                layout,
-                digest(*_GRAPH_SOURCES),
-            )
+        settings = (
+            self.checkpoint.revision,
+            layout,
+            __import__("os").environ.get("SELF"),
+            __import__("os").environ.get("PIECE"),
         )
-        return cache.cached(key, build), layout
+        return cached(settings, Path(__file__).with_name("graphs.py"), build), layout
 
     def load_engine(self, device: Device, precision: Precision | None = None) -> Engine:
         return Engine(*self.build_graphs(device, precision), self.style.rules)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tokenizers import Encoding, Tokenizer
 
+from ..text.memo import Memo
 from .layout import END, UNKNOWN
 
 WORD_START = "▁"
@@ -18,7 +19,7 @@ class Vocabulary:
         self._tokenizer = Tokenizer.from_file(str(path))
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
-        self._readable = _Readable(self._tokenizer)
+        self._readable = Memo(self._stand_in)
 
     def readable(self, text: str) -> str:
         """The text with a stand-in for each character that T5 lacks. Offsets stay as they were."""
@@ -36,17 +37,12 @@ class Vocabulary:
         pieces = self._tokenizer.get_vocab().items()
         return sorted((token, piece) for piece, token in pieces if token not in special)
 
-
-class _Readable(dict[int, str]):
-    """A table for `str.translate` that learns each character when it first meets it."""
-
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self._tokenizer = tokenizer
-
-    def __missing__(self, code: int) -> str:
+    def _stand_in(self, code: int) -> str:
         character = _STAND_INS.get(chr(code), chr(code))
-        if UNKNOWN in self._tokenizer.encode(character).ids:
-            is_currency = unicodedata.category(character) == "Sc"
-            character = "$" if is_currency else unicodedata.normalize("NFD", character)[0]
-        self[code] = character
-        return character
+        if UNKNOWN not in self._tokenizer.encode(character).ids:
+            return character
+        return (
+            "$"
+            if unicodedata.category(character) == "Sc"
+            else unicodedata.normalize("NFD", character)[0]
+        )

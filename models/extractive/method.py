@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from ..text.document import Document
 from ..text.terms import Floats
 
+MOST_GREEDY_STEPS = 100  # each passes over the whole article, so their number must be bounded
+
 
 @dataclass(frozen=True)
 class Method(ABC):

@@ -1,14 +1,24 @@
-"""Finds the main event from position, the title and centrality."""
+"""The default method: logistic models on cheap features, for the main event and the summary."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from ..runtime.pretrained import digest
 from ..text.document import Document
-from ..text.terms import Floats
-from .method import Method
+from ..text.terms import Floats, TermMatrix
+from .features import sentence_features
+from .method import MOST_GREEDY_STEPS, Method
+from .ranker_weights import FILE, RankerWeights
 from .selection import ranking
+
+SHIPPED = Path(__file__).parent
+_ALSO_MAIN = 0.3  # the probability from which a further sentence belongs to the main event
+_TEASER = 0.4  # the probability below which an opening sentence does not stand alone
+_MOST_MAIN = 3
 
 
 class MainEvent(NamedTuple):
@@ -19,21 +29,52 @@ class MainEvent(NamedTuple):
 
 @dataclass(frozen=True)
 class Ranker(Method):
+    model: str = ""  # a folder that `train ranker` saved
+
+    def __post_init__(self) -> None:
+        _ = self.weights
+
+    @cached_property
+    def weights(self) -> RankerWeights:
+        return RankerWeights.read(Path(self.model or SHIPPED))
+
     def score(self, document: Document, wanted: int) -> Floats:
-        terms = document.terms
-        size = np.maximum(terms.lengths, 1)
-        in_title = terms.per_sentence(terms.mask(document.title_terms)) / max(
-            len(document.title_terms), 1
-        )
-        centrality = terms.per_sentence(np.log(terms.spread)[terms.columns]) / size
-        is_whole = np.array(
-            [sentence.clean[-1] in ".!\"”'’" for sentence in document.sentences]
-        ) & (size > 3)
-        dateline = np.array([sentence.has_dateline for sentence in document.sentences])
-        return (
-            1 / np.arange(1, len(document) + 1) + in_title + 0.2 * centrality + is_whole + dateline
-        )
+        return without_repetition(self.weights.summary(_features(document)), document.terms, wanted)
 
     def main_event(self, document: Document) -> MainEvent:
-        scores = self.score(document, 1)
-        return MainEvent(scores, ranking(scores)[:1], None)
+        scores = self.weights.main_event(_features(document))
+        is_covered = document.language in self.weights.languages
+        confidence = float(self.weights.confidence(certainty(scores))) if is_covered else None
+        return MainEvent(scores, main_places(scores), confidence)
+
+    def fingerprint(self) -> str:
+        return f"{self} {digest(Path(self.model or SHIPPED, FILE))}"
+
+
+def main_places(scores: Floats) -> list[int]:
+    best, *others = ranking(scores)[:_MOST_MAIN]
+    places = {best, *(place for place in others if scores[place] > _ALSO_MAIN)}
+    if best == 0 and scores[best] < _TEASER and len(scores) > 1:
+        places.add(1)  # a delayed lead: the opening sets the scene, and the news follows
+    return sorted(places)
+
+
+def certainty(scores: Floats) -> Floats:
+    """What the confidence rests on: the best score, and its share of all scores."""
+    return np.array([scores.max(), scores.max() / max(scores.sum(), 1e-12)])
+
+
+def without_repetition(scores: Floats, terms: TermMatrix, wanted: int) -> Floats:
+    """Lowers each score by the sentence's greatest cosine to one that was chosen before it."""
+    values, lowered = terms.unit(terms.counts.astype(float)), scores.copy()
+    is_open = np.ones(len(scores), bool)
+    for _ in range(min(wanted - 1, MOST_GREEDY_STEPS)):
+        chosen = int(np.where(is_open, lowered, -1).argmax())
+        is_open[chosen] = False
+        novelty = np.maximum(1 - terms.dot(values, terms.vector(values, chosen)), 0) ** 1.5
+        np.minimum(lowered, scores * novelty, out=lowered, where=is_open)
+    return lowered
+
+
+def _features(document: Document) -> Floats:
+    return document.derived(sentence_features)  # both heads read them

@@ -1,20 +1,31 @@
 """Methods by name, with their options: `frequency`, or `frequency:max_terms=30`."""
 
+import re
 from dataclasses import fields
 from functools import cache
 from typing import Any, Literal, get_args, get_origin
 
 from ..errors import UsageError
+from .centroid import Centroid
+from .clusters import Clusters
+from .conceptrank import ConceptRank
 from .frequency import Frequency
 from .lead import Lead
+from .lexrank import LexRank
 from .method import Method
 from .ranker import Ranker
+from .textrank import TextRank
 from .tfidf import TfIdf
 
 METHODS: dict[str, type[Method]] = {
     "lead": Lead,
     "frequency": Frequency,
     "tfidf": TfIdf,
+    "lexrank": LexRank,
+    "textrank": TextRank,
+    "conceptrank": ConceptRank,
+    "centroid": Centroid,
+    "clusters": Clusters,
     "ranker": Ranker,
 }
 DEFAULT_METHOD = "ranker"
@@ -22,7 +33,7 @@ DEFAULT_METHOD = "ranker"
 
 @cache
 def method_named(specification: str) -> Method:
-    name, *settings = specification.split(":")
+    name, *settings = re.split(r":(?![/\\])", specification)  # but not in C:\models
     if name not in METHODS:
         raise UsageError(f"unknown method {name!r}: choose from {', '.join(METHODS)}")
     types = {field.name: field.type for field in fields(METHODS[name])}

@@ -8,14 +8,20 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from .pretrained import digest
+
 
 def cache_folder() -> Path:
     default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "mainevent")
     return Path(os.environ.get("MAINEVENT_CACHE") or default)
 
 
-def cached(key: str, build: Callable[[Path], None]) -> Path:
-    """The folder that `build` filled for this key. One process builds; the others wait for it."""
+def cached(settings: object, builder: Path, build: Callable[[Path], None]) -> Path:
+    """The folder that `build` filled. One process builds; the others wait for it.
+
+    A change to the settings, to the builder's source or to `graph.py` gives another folder.
+    """
+    key = repr((settings, digest(builder, Path(__file__).with_name("graph.py"))))
     folder = cache_folder() / hashlib.sha256(key.encode()).hexdigest()[:24]
     if folder.exists():
         return folder

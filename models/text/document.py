@@ -1,10 +1,10 @@
 """An article, split and tokenised once for all methods."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ..errors import RejectedError
 from .furniture import dateline_length, furniture_in
@@ -15,6 +15,7 @@ from .terms import TermMatrix
 from .words import count_words, term_tokenizer, words
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
+T = TypeVar("T")
 _BULLETS = ("- ", "* ", "• ")
 _DATELINE_REACH = 8  # a dateline stands at the top, at most below some summary points
 
@@ -37,6 +38,7 @@ class Document:
     title: str | None
     language: str | None
     sentences: list[Sentence]
+    _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
     def parse(cls, text: str, title: str | None = None, language: str | None = None) -> "Document":
@@ -55,6 +57,12 @@ class Document:
 
     def __len__(self) -> int:
         return len(self.sentences)
+
+    def derived(self, function: Callable[["Document"], T]) -> T:
+        """The function's result for this document, worked out once."""
+        if function not in self._derived:
+            self._derived[function] = function(self)
+        return self._derived[function]
 
     @cached_property
     def terms(self) -> TermMatrix:

@@ -72,7 +72,7 @@ _REGION = rf"{_NAME}(?:[ /]{_NAME}){{0,3}}"
 _WIRE = r"\([A-Z][\w .&/!'-]{1,30}\)"
 _DASH = r"(?: ?(?:--+|[–—―]) ?| - ?|- )"
 _DATELINE = re.compile(
-    rf"{_PLACE}(?:, {_REGION}){{0,3}}(?:,? {_DAY})?(?:,? ?(?:{_WIRE}|/\w+/))?{_DASH}"
+    rf"{_PLACE}(?:, (?:the )?{_REGION}){{0,3}}(?:,? {_DAY})?(?:,? ?(?:{_WIRE}|/\w+/))?{_DASH}"
     rf"|(?:{_REGION}(?:, {_REGION}){{0,2}},? )?(?:{_DAY} )?{_WIRE}(?:{_DASH}|: )"
     rf"|(?:{_REGION}(?:, {_REGION})? )?\((?:CNN\w*|{_AGENCY})\) ?(?=[A-Z\"“])"
     # Without capitals or an agency, only the opening of a clause shows that this is no subject.

@@ -24,6 +24,7 @@ class TermMatrix:
     rows: Ints
     columns: Ints
     counts: Ints
+    sequence: Ints  # the columns of all terms, in reading order
 
     @classmethod
     def of(cls, sentences: Sequence[Sequence[str]]) -> "TermMatrix":
@@ -33,7 +34,7 @@ class TermMatrix:
         rows = np.repeat(np.arange(len(sentences)), list(map(len, sentences)))
         columns = np.fromiter(map(vocabulary.__getitem__, terms), np.int64, len(terms))
         cells, counts = np.unique(rows * width + columns, return_counts=True)
-        return cls(len(sentences), vocabulary, cells // width, cells % width, counts)
+        return cls(len(sentences), vocabulary, cells // width, cells % width, counts, columns)
 
     def per_sentence(self, values: NDArray[np.generic]) -> Floats:
         """Adds up one value an entry by sentence."""
@@ -60,6 +61,35 @@ class TermMatrix:
     def spread(self) -> Ints:
         """In how many sentences each term occurs."""
         return np.bincount(self.columns, minlength=len(self.vocabulary))
+
+    @cached_property
+    def tfidf(self) -> Floats:
+        """The entries of unit TF-IDF vectors, with each sentence as one document."""
+        return self.unit(self.counts * np.log(1 + self.height / self.spread[self.columns]))
+
+    def dot(self, values: Floats, vector: Floats) -> Floats:
+        """Each sentence's product with a vector over the terms."""
+        return self.per_sentence(values * vector[self.columns])
+
+    def vector(self, values: Floats, row: int) -> Floats:
+        """One sentence as a vector over the terms."""
+        entries = slice(*self.rows.searchsorted((row, row + 1)))
+        vector = np.zeros(len(self.vocabulary))
+        vector[self.columns[entries]] = values[entries]
+        return vector
+
+    def dense(self, values: NDArray[np.generic], rows: Ints) -> Floats:
+        """These ascending rows as a full matrix, of only the terms that two of them share."""
+        place = np.full(self.height, -1)
+        place[rows] = np.arange(len(rows))
+        wanted = place[self.rows] >= 0
+        is_shared = self.per_term(wanted) > 1
+        wanted &= is_shared[self.columns]
+        matrix = np.zeros((len(rows), np.count_nonzero(is_shared)))
+        matrix[place[self.rows[wanted]], (is_shared.cumsum() - 1)[self.columns[wanted]]] = values[
+            wanted
+        ]
+        return matrix
 
     def unit(self, values: Floats) -> Floats:
         """The entries' values, scaled so that each sentence is a vector of length one."""

@@ -8,6 +8,7 @@ from itertools import chain
 
 import Stemmer
 
+from .memo import Memo
 from .stop_words import stop_words_of
 
 # Chinese, Japanese, Thai and their neighbours put no spaces between words: a character is a word.
@@ -16,31 +17,23 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u3400-\u9fff\uf
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3"
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}](?:[^\W_{UNSPACED}]|[{_MARKS}])*")
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
+_FOLDS = Memo(lambda code: unicodedata.normalize("NFD", chr(code).lower())[0])
 
 
-class Tokenizer(dict[str, tuple[str, ...]]):
-    """Splits text into lower-case words, then rewrites each one or drops it.
-
-    News repeats itself, so each space-separated chunk is worked out once and remembered.
-    """
-
-    MOST_CHUNKS = 60_000
-    LONGEST_CHUNK = 40
+class Tokenizer:
+    """Splits text into lower-case words, then rewrites each one or drops it."""
 
     def __init__(self, rewrite: Callable[[str], str | None] = str) -> None:
-        self._rewrite = rewrite
+        rewritten = Memo(rewrite).__getitem__
+
+        def tokens(chunk: str) -> tuple[str, ...]:
+            found = _WORD.findall(unicodedata.normalize("NFC", chunk.lower()))
+            return tuple(filter(None, map(rewritten, found)))
+
+        self._tokens_of_chunk = Memo(tokens).__getitem__
 
     def __call__(self, text: str) -> list[str]:
-        return list(chain.from_iterable(map(self.__getitem__, text.split())))
-
-    def __missing__(self, chunk: str) -> tuple[str, ...]:
-        found = _WORD.findall(unicodedata.normalize("NFC", chunk.lower()))
-        tokens = tuple(filter(None, map(self._rewrite, found)))
-        if len(self) >= self.MOST_CHUNKS:
-            self.clear()
-        if len(chunk) <= self.LONGEST_CHUNK:
-            self[chunk] = tokens
-        return tokens
+        return list(chain.from_iterable(map(self._tokens_of_chunk, text.split())))
 
 
 words = Tokenizer()
@@ -59,15 +52,6 @@ def term_tokenizer(language: str | None, *, stemmed: bool = True) -> Tokenizer:
     """A tokenizer that drops the language's stop words and stems the rest."""
     stop, stem = stop_words_of(language), snowball_stemmer(language if stemmed else None)
     return Tokenizer(lambda word: None if word in stop else stem(word))
-
-
-class _Folds(dict[int, str]):
-    def __missing__(self, code: int) -> str:
-        self[code] = unicodedata.normalize("NFD", chr(code).lower())[0]
-        return self[code]
-
-
-_FOLDS = _Folds()
 
 
 def fold(text: str) -> str:

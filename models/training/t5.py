@@ -28,6 +28,7 @@ from .schedule import Schedule
 _ADAPTED = ["q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo"]
 _LONGEST_TARGET = 128
 _LONGEST_SENTENCE = 500  # characters; to condense a longer text is to condense its main event
+_DROPOUT = 0.1
 _IGNORED = -100
 
 
@@ -64,7 +65,9 @@ def train_t5(
     ]
 
     torch.manual_seed(schedule.seed)
-    network = load_network(checkpoint)
+    network = load_network(
+        checkpoint, _DROPOUT if rank is None else 0.0
+    )  # an adapter is too small to need it
     if rank is not None:
         peft.inject_adapter_in_model(
             peft.LoraConfig(r=rank, lora_alpha=rank, target_modules=_ADAPTED), network
@@ -114,11 +117,11 @@ def _pairs(examples: Sequence[Example], style: Style, *, whole_text: bool) -> li
     return pairs
 
 
-def load_network(checkpoint: Checkpoint) -> Any:
+def load_network(checkpoint: Checkpoint, dropout: float = 0.0) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     network = transformers.T5ForConditionalGeneration.from_pretrained(
-        checkpoint.base.folder, dtype=torch.float32
+        checkpoint.base.folder, dtype=torch.float32, dropout_rate=dropout
     )
     if checkpoint.adapters:
         merged = {name: torch.from_numpy(weight) for name, weight in checkpoint.weights().items()}

@@ -1,5 +1,6 @@
 """Trains a model on articles with references."""
 
+import itertools
 import math
 import random
 from argparse import ArgumentParser, Namespace
@@ -18,6 +19,10 @@ _VALIDATION_SHARE, _MOST_VALIDATION = 0.05, 500
 
 def configure(parser: ArgumentParser) -> None:
     kinds = parser.add_subparsers(dest="kind", required=True, metavar="KIND")
+    ranker = _add_kind(
+        kinds.add_parser("ranker", help="the ranker, from main-event offsets or summaries")
+    )
+    ranker.set_defaults(train=_train_ranker)
     t5 = _add_kind(kinds.add_parser("t5", help="a T5 for --model, from texts with a summary"))
     t5.set_defaults(train=_train_t5)
     t5.add_argument(
@@ -33,9 +38,9 @@ def configure(parser: ArgumentParser) -> None:
         "--rank", type=options.positive, default=8, help="of the adapter (default: %(default)s)"
     )
     size.add_argument("--full", action="store_true", help="train all weights instead of an adapter")
-    t5.add_argument("--epochs", type=int, default=4, help="(default: %(default)s)")
-    t5.add_argument("--batch-size", type=int, default=32, help="(default: %(default)s)")
-    t5.add_argument("--learning-rate", type=float, help="(default: 0.003, or 0.0005 with --full)")
+    t5.add_argument("--epochs", type=int, default=1, help="(default: %(default)s)")
+    t5.add_argument("--batch-size", type=int, default=16, help="(default: %(default)s)")
+    t5.add_argument("--learning-rate", type=float, help="(default: 0.002, or 0.0005 with --full)")
     t5.add_argument(
         "--validation", nargs="+", metavar="DATA", help="(default: 5%% of DATA, held out)"
     )
@@ -65,9 +70,32 @@ def main(arguments: Namespace) -> int:
     return 0
 
 
+def _train_ranker(arguments: Namespace) -> None:
+    from ...models.training import ranker
+
+    data = {source: read_examples([source], options.reader(arguments)) for source in arguments.data}
+    total = sum(
+        bool(each.main_event) + bool(each.references)
+        for examples in data.values()
+        for each in examples
+    )
+    if not total:
+        raise UsageError(
+            "the data has no main_event offsets and no summaries: name their field with --field"
+        )
+    ticks = itertools.count(1)
+    with progress_bar("Fitting", total) as show:
+        weights, figures = ranker.train_ranker(data, arguments.seed, lambda: show(next(ticks)))
+    weights.write(arguments.output)
+    print(f"By {ranker.FOLDS}-fold cross-validation:")
+    for name, values in figures.items():
+        print(f"  {name}: {', '.join(f'{metric} {value:.1f}' for metric, value in values.items())}")
+    print(f"Saved. Use it with: --methods ranker:model={arguments.output}")
+
+
 def _train_t5(arguments: Namespace) -> None:
     rate = (
-        (5e-4 if arguments.full else 3e-3)
+        (5e-4 if arguments.full else 2e-3)
         if arguments.learning_rate is None
         else arguments.learning_rate
     )

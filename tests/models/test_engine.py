@@ -1,6 +1,7 @@
 """The ONNX graphs and the decode loop, on real weights."""
 
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -100,9 +101,9 @@ def test_workers_that_start_together_build_once(tmp_path, monkeypatch):
         (folder / "graph").write_text("whole")
 
     with pytest.raises(ZeroDivisionError):
-        cache.cached("key", lambda folder: (folder / "half").touch() or 1 / 0)
+        cache.cached("key", Path(__file__), lambda folder: (folder / "half").touch() or 1 / 0)
     with ThreadPoolExecutor(8) as pool:
-        [folder] = set(pool.map(lambda _: cache.cached("key", build), range(8)))
+        [folder] = set(pool.map(lambda _: cache.cached("key", Path(__file__), build), range(8)))
     assert len(builds) == 1
     assert [file.name for file in folder.iterdir()] == ["graph"]
 

@@ -3,7 +3,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-
 from mainevent.models.abstractive.abstractor import Abstractor
 from mainevent.models.abstractive.settings import STYLES, AbstractSettings
 from mainevent.models.extractor import Extractor

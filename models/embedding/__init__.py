@@ -1,0 +1,1 @@
+"""Sentence vectors from BERT on ONNX Runtime."""

@@ -1,0 +1,82 @@
+"""Counts the words and marks that hint at a sentence's role in a news story."""
+
+import re
+from collections.abc import Sequence
+from itertools import compress
+
+import numpy as np
+
+from ..text.memo import Memo
+from ..text.terms import Floats
+from ..text.words import words
+
+# Each is matched against what stands between two spaces.
+_SHAPES = {
+    "words": r".",
+    "capitalised": r"\W*[A-ZÀ-Þ]",
+    "capitals": r"\W*[A-Z]{3}",
+    "numbers": r".*\d",
+    "years": r"\W*(?:19|20)\d\d\W*$",
+    "ages": r"\d\d,$|\d\d?-year-old",
+    "commas": r".*,\W*$",
+    "colons": r".*:$",
+    "dashes": r"(?:--?|[–—])$",
+    "brackets": r"[(\[]",
+    "opening_quotes": r"[\"“‘'«]",
+    "closing_quotes": r".*(?:[\"”»]\W*|[.,!?]['’]+)$",
+    "questions": r".*[?!]\W*$",
+}
+_ENGLISH = {
+    "weekday": "monday tuesday wednesday thursday friday saturday sunday",
+    "today": "today yesterday tonight overnight morning afternoon evening night",
+    "month": "january february march april june july august september october november december"
+    " jan feb aug sept oct nov dec",
+    "earlier": "last ago since previously earlier former once already had",
+    "past": "was were won took made fell rose left found began gave came went struck shot sent hit",
+    "perfect": "has have",
+    "present": "is are",
+    "future": "will would could may might should plans expected",
+    "said": "said says say told added according wrote",
+    "announced": "announced reported revealed confirmed showed ruled agreed unveiled warned"
+    " officials authorities police",
+    "harm": "killed died dead injured wounded arrested charged sentenced convicted jailed",
+    "speaker": "i we my our me us",
+    "reader": "you your",
+    "pronoun": "he she they it his her their its him them",
+    "indefinite": "a an",
+    "definite": "the",
+    "pointing": "this that these those there",
+    "linking": "but and however also meanwhile still yet so",
+    "clause": "after as when while if because although",
+    "negation": "not no never t",
+    "picture": "pictured photo right above seen shows poses attends",
+}
+CUES = (*_SHAPES, *_ENGLISH)
+ENGLISH_CUES = slice(len(_SHAPES), None)
+
+# Two bytes a cue, so that one sum of integers counts them all.
+_BITS = {cue: 1 << 16 * place for place, cue in enumerate(CUES)}
+_WORD_BITS = {word: _BITS[cue] for cue, cues in _ENGLISH.items() for word in cues.split()}
+_ALL_SHAPES = re.compile("".join(f"(?:(?=({shape}))|)" for shape in _SHAPES.values()))
+
+
+def _packed(chunk: str) -> int:
+    shapes = _ALL_SHAPES.match(chunk[:40]).groups()  # pyright: ignore[reportOptionalMemberAccess]
+    packed = sum(compress(_BITS.values(), shapes))
+    for word in words(chunk[:40]):
+        packed |= _WORD_BITS.get(word, 0) | _BITS["past"] * (len(word) > 4 and word.endswith("ed"))
+    return packed
+
+
+_chunks = Memo(_packed)
+
+
+def count_cues(sentences: Sequence[str]) -> tuple[Floats, Floats]:
+    """(sentences, cues): the counts in each sentence, and in its first word alone."""
+    split = [sentence.split() for sentence in sentences]
+    totals = [sum(map(_chunks.__getitem__, chunks)) for chunks in split] + [
+        _chunks[chunks[0]] for chunks in split
+    ]
+    data = b"".join(total.to_bytes(2 * len(CUES), "little") for total in totals)
+    counts = np.frombuffer(data, "<u2").reshape(2, len(sentences), -1).astype(np.float64)
+    return counts[0], counts[1]

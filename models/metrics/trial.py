@@ -1,0 +1,141 @@
+"""Runs methods on articles with known answers, and scores each result."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..abstractive.settings import AbstractSettings
+from ..abstractive.style import Abstract, Brief
+from ..errors import RejectedError, UsageError
+from ..example import Example
+from ..extractive.ranker import MainEvent, Ranker
+from ..extractive.registry import METHODS, method_named
+from ..extractive.selection import Length, ranking, select
+from ..extractor import Extractor
+from ..runtime.devices import choose_device
+from ..text.document import Document
+from ..text.words import words
+from .main_event import MainEventScore, score_main_event
+from .oracle import oracle_sentences
+from .rouge import Rouge, Score
+
+T5, ORACLE = "t5", "oracle"
+
+
+class Outcome(NamedTuple):
+    """Of one method on one article. A part is None where the article has no such answer."""
+
+    rouge: dict[str, Score] | None
+    main_event: MainEventScore | None
+    seconds: float | None
+
+
+class Result(NamedTuple):
+    type_token_ratio: float
+    outcomes: dict[str, Outcome]  # by method
+
+
+@dataclass(frozen=True)
+class Trial:
+    methods: tuple[str, ...]
+    length: Length = field(default_factory=Length)
+    rouge: Rouge = field(default_factory=Rouge)
+    abstracts: AbstractSettings = field(default_factory=AbstractSettings)
+    device: str = "auto"
+
+    def __post_init__(self) -> None:
+        for name in self.methods:
+            if name.partition(":")[0] not in (*METHODS, T5, ORACLE):
+                raise UsageError(
+                    f"unknown method {name!r}: choose from {', '.join([*METHODS, T5, ORACLE])}"
+                )
+            if name not in (T5, ORACLE):
+                method_named(name)
+
+    def __call__(self, examples: Sequence[Example]) -> list[Result]:
+        """Leaves out articles with no answer, or with no sentence to choose."""
+        examples = [
+            each
+            for each in examples
+            if (each.references or each.main_event) and _has_sentences(each)
+        ]
+        by_method = {
+            name: self._abstracts(examples) if name == T5 else self._extracts(name, examples)
+            for name in self.methods
+        }
+        results = []
+        for place, example in enumerate(examples):
+            outcomes = {name: outcomes[place] for name, outcomes in by_method.items()}
+            document, tokens = example.document(), words(example.text)
+            for name, summary in example.systems.items():
+                outcomes[name] = Outcome(self._rouge(example, document, summary), None, None)
+            results.append(Result(len(set(tokens)) / len(tokens), outcomes))
+        return results
+
+    def _extracts(self, name: str, examples: Sequence[Example]) -> list[Outcome]:
+        for example in examples[:1]:  # loads what the method needs, before the clock runs
+            self._extract(name, example)
+        return [self._extract(name, example) for example in examples]
+
+    def _extract(self, name: str, example: Example) -> Outcome:
+        """Timed from the raw text on."""
+        started = time.perf_counter()
+        document = example.document()
+        wanted = self.length.expected_sentences(document)
+        if name == ORACLE:
+            chosen = oracle_sentences(document, example.references, wanted)
+            scores = np.zeros(len(document))
+            scores[chosen] = 1 / np.arange(1, len(chosen) + 1)
+            places = [place for place in select(document, scores, self.length) if place in chosen]
+        else:
+            scores = method_named(name).score(document, wanted)
+            places = select(document, scores, self.length)
+        seconds = time.perf_counter() - started
+
+        main_event = None
+        if example.main_event and name != ORACLE:
+            method = method_named(name)
+            event = (
+                method.main_event(document)
+                if isinstance(method, Ranker)
+                else MainEvent(scores, ranking(scores)[:1], None)
+            )
+            main_event = score_main_event(example.is_main(document), *event)
+        summary = "\n".join(document.sentences[place].clean for place in places)
+        return Outcome(self._rouge(example, document, summary), main_event, seconds)
+
+    def _abstracts(self, examples: Sequence[Example]) -> list[Outcome]:
+        write = _writer(self.abstracts, self.device)
+        started = time.perf_counter()
+        documents = [example.document() for example in examples]
+        abstracts = write([Extractor()(document).brief for document in documents])
+        seconds = (time.perf_counter() - started) / max(len(examples), 1)
+        return [
+            Outcome(self._rouge(example, document, abstract.text), None, seconds)
+            for example, document, abstract in zip(examples, documents, abstracts, strict=True)
+        ]
+
+    def _rouge(self, example: Example, document: Document, summary: str) -> dict[str, Score] | None:
+        return (
+            self.rouge(summary, example.references, document.language)
+            if example.references
+            else None
+        )
+
+
+def _has_sentences(example: Example) -> bool:
+    try:
+        return bool(example.document())
+    except RejectedError:
+        return False
+
+
+@cache
+def _writer(settings: AbstractSettings, device: str) -> Callable[[Sequence[Brief]], list[Abstract]]:
+    from ..abstractive.abstractor import Abstractor  # loads ONNX Runtime
+
+    return Abstractor(settings).on(choose_device(device))

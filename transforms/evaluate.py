@@ -1,0 +1,24 @@
+"""Runs a trial on chunks of examples, and leaves each chunk's results in a folder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import apache_beam as beam
+from apache_beam.pvalue import PValue
+
+from ..models.example import Example
+from ..models.metrics.trial import Result, Trial
+from ..storage.scratch import Scratch
+
+
+@dataclass(eq=False)
+class RunTrial(beam.PTransform):
+    trial: Trial
+    scratch: Scratch[Result]
+
+    def expand(self, input_or_inputs: PValue) -> PValue:
+        return input_or_inputs | beam.MapTuple(_run, self.trial, self.scratch)
+
+
+def _run(number: int, examples: Sequence[Example], trial: Trial, scratch: Scratch[Result]) -> None:
+    scratch.write(number, trial(examples))
