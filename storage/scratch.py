@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from types import GenericAlias
 from typing import Generic, TypeVar, cast
 
 from pydantic import TypeAdapter
@@ -34,7 +35,7 @@ class Scratch(Generic[T]):
 
     @property
     def _adapter(self) -> TypeAdapter[list[T]]:
-        return TypeAdapter(list[self.kind])
+        return TypeAdapter(GenericAlias(list, self.kind))
 
 
 @contextmanager

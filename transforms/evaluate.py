@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import apache_beam as beam
 from apache_beam.pvalue import PValue
@@ -17,8 +18,9 @@ class RunTrial(beam.PTransform):
     scratch: Scratch[Result]
 
     def expand(self, input_or_inputs: PValue) -> PValue:
-        return input_or_inputs | beam.MapTuple(_run, self.trial, self.scratch)
+        return input_or_inputs | beam.Map(partial(_run, trial=self.trial, scratch=self.scratch))
 
 
-def _run(number: int, examples: Sequence[Example], trial: Trial, scratch: Scratch[Result]) -> None:
+def _run(chunk: tuple[int, Sequence[Example]], trial: Trial, scratch: Scratch[Result]) -> None:
+    number, examples = chunk
     scratch.write(number, trial(examples))

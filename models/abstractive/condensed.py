@@ -7,15 +7,24 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from .guards import Tie, ties
+from ..text.words import fold
+from .guards.jumps import all_jumps, safe_jumps
+from .guards.repair import punctuate, restore
+from .guards.sentence import Words
 from .layout import END, Layout
 from .rules import InOrder, Prompt, Rules, Tokens
 from .style import Brief, FallbackError, Style
 
 # A word with its inner marks and its signs ("U.S.", "$4.5bn", "co-op's", "3%"), or one mark.
 _WORD = re.compile(
-    r" ?(?:(?:[^\W\d]\.){2,}(?=.)|[$£€#@]?\w+(?:(?:[-'.&/$]|(?<=\d)[,:–](?=\d))\w+)*(?:[%+]|\.(?= \w))?|--+|\S)"
+    r" ?(?:(?:[^\W\d]\.){2,}(?=.)"
+    r"|[$£€#@]?\w+(?:(?:[-'.&/$]|(?<=\d)[,:–](?=\d))\w+)*(?:[%+]|\.(?= \w)|(?<=s)'(?= \w))?"
+    r"|--+|''|\S)"
 )
+_COMMA_BEFORE_LAST_QUOTE = re.compile(r",([\"'”’]\.?)$")
+# The training data is as terse as a headline. These make the model go on to say who did what.
+_STOP_PENALTY = 1.5
+_FEWEST_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -33,27 +42,67 @@ class Condensed(Style):
     def input_ids(self, brief: Brief) -> list[int]:
         return self._framed(self.vocabulary.encode(brief.main_sentence).ids)
 
+    def target_ids(self, brief: Brief, summary: str) -> list[int]:
+        """The sentence's own tokens for the summary's words, since the decoder may write no others."""
+        ids, words, firsts = self._read(brief.main_sentence)
+        wanted = [key for word in _WORD.findall(summary) if (key := _letters(word))]
+        kept = set()
+        for place in reversed(range(words.count)):
+            if wanted and _letters(words[place]) == wanted[-1]:
+                kept.add(place)
+                wanted.pop()
+        if wanted:
+            return super().target_ids(brief, summary)
+        tokens = ids[len(self.prefix) :]
+        return [
+            *(
+                token
+                for word in punctuate(words, kept)
+                for token in tokens[firsts[word] : firsts[word + 1]]
+            ),
+            END,
+        ]
+
     def prompt(self, brief: Brief) -> Prompt:
-        sentence = brief.main_sentence
-        encoding = self.vocabulary.encode(sentence)
-        ids = np.array(self._framed(encoding.ids), np.int32)
-        starts = {word.start() for word in _WORD.finditer(self.vocabulary.readable(sentence))}
-        # Words that share a token, as `."` may, go together.
-        first_tokens = {
-            start: token
-            for token, (start, _) in reversed(list(enumerate(encoding.offsets)))
-            if start in starts
-        }
-        starts = sorted(first_tokens)
-        words = [sentence[start:end].rstrip() for start, end in pairwise([*starts, len(sentence)])]
-        firsts = np.array([*map(first_tokens.__getitem__, starts), len(encoding.ids)])
-        choices = ids[len(self.prefix) :]
-        return Prompt(
-            ids, choices, np.zeros(len(choices), np.float32), _follows(firsts, ties(words))
-        )
+        ids, words, firsts = self._read(brief.main_sentence)
+        choices = np.array(ids[len(self.prefix) :], np.int32)
+        biases = np.zeros(len(choices), np.float32)
+        biases[firsts[words.end] :] = -_STOP_PENALTY * self.guarded
+
+        follows = np.eye(len(choices), self.window, dtype=bool)  # within a word, its next token
+        follows[np.ix_(firsts, firsts)] = safe_jumps(words) if self.guarded else all_jumps(words)
+        return Prompt(np.array(ids, np.int32), choices, biases, np.packbits(follows, axis=1))
 
     def text(self, brief: Brief, prompt: Prompt, output: Tokens) -> str:
-        return self.vocabulary.decode(output.tolist())
+        sentence = brief.main_sentence
+        _, words, firsts = self._read(sentence)
+        tokens = _places(prompt, output)
+        kept = {word for word, first in enumerate(firsts[:-1]) if first in tokens}
+        places = punctuate(words, restore(words, kept) if self.guarded else kept)
+        if sum(not words.is_mark(place) for place in places) < min(_FEWEST_WORDS, words.end):
+            raise FallbackError("too_little_kept")
+
+        starts = [0, *np.cumsum(list(map(len, words.pieces))).tolist()]
+        text = ""
+        for before, place in pairwise([-1, *places]):
+            piece = sentence[starts[place] : starts[place + 1]]
+            is_glued = place != before + 1 and piece[0] != " " and not words.is_mark(place)
+            text += " " * is_glued + piece
+        text = _COMMA_BEFORE_LAST_QUOTE.sub(r"\1", text.strip())
+        first_word = text.partition(" ")[0]
+        return text[0].upper() + text[1:] if places[0] and first_word.islower() else text
+
+    def _read(self, sentence: str) -> tuple[list[int], Words, list[int]]:
+        """The input, its words, and the first token of each word and of the end."""
+        readable, encoding = self.vocabulary.readable(sentence), self.vocabulary.encode(sentence)
+        ids = self._framed(encoding.ids)
+        word_starts = {word.start() for word in _WORD.finditer(readable)}
+        firsts = {0: 0}  # words that share a token, as `),` may, count as one
+        for token, (start, _) in enumerate(encoding.offsets):
+            if start in word_starts:
+                firsts.setdefault(start, token)
+        pieces = [readable[start:end] for start, end in pairwise([*firsts, len(sentence)])]
+        return ids, Words(pieces), [*firsts.values(), len(encoding.ids)]
 
     def _framed(self, tokens: list[int]) -> list[int]:
         if len(self.prefix) + len(tokens) >= self.window:
@@ -61,10 +110,21 @@ class Condensed(Style):
         return [*self.prefix, *tokens, END]
 
 
-def _follows(firsts: NDArray[np.intp], ties: list[Tie]) -> NDArray[np.uint8]:
-    count = len(firsts)  # the words, and END
-    jumps = ~np.tri(count, k=-1, dtype=bool)
-    follows = np.zeros((firsts[-1] + 1, Condensed.window), bool)
-    follows[np.arange(len(follows)), np.arange(len(follows))] = True
-    follows[np.ix_(firsts, firsts)] = jumps
-    return np.packbits(follows, axis=1)
+def _letters(word: str) -> str:
+    return "".join(filter(str.isalnum, fold(word)))
+
+
+def _places(prompt: Prompt, output: Tokens) -> set[int]:
+    """Where the output's tokens stand among the choices. In doubt, "the" goes with the next word."""
+    follows: NDArray[np.bool_] = np.unpackbits(
+        prompt.follows, axis=1, count=len(prompt.choices)
+    ).view(bool)
+    fits = prompt.choices == output[:, None]  # (steps, places)
+    allowed = follows[0]
+    for step in fits:
+        step &= allowed
+        allowed = follows[1:][step[:-1]].any(axis=0)
+    places = [len(prompt.choices) - 1]
+    for step in fits[-2::-1]:
+        places.append(int(np.flatnonzero(step[:-1] & follows[1:, places[-1]])[-1]))
+    return set(places)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from .layout import Layout
+from .layout import END, Layout
 from .rules import Prompt, Rules, Tokens
 from .vocabulary import Vocabulary
 
@@ -53,6 +53,10 @@ class Style(ABC):
     @abstractmethod
     def input_ids(self, brief: Brief) -> list[int]:
         """What the model reads, in training too. May raise `FallbackError`."""
+
+    def target_ids(self, brief: Brief, summary: str) -> list[int]:
+        """What the model should write, in training."""
+        return [*self.vocabulary.encode(summary).ids, END]
 
     @abstractmethod
     def prompt(self, brief: Brief) -> Prompt:

@@ -16,7 +16,7 @@ from .method import MOST_GREEDY_STEPS, Method
 class Centroid(Method):
     def score(self, document: Document, wanted: int) -> Floats:
         terms = document.terms
-        values = terms.unit(terms.counts.astype(float))
+        values = terms.unit(terms.counts)
         centroid = terms.per_term(values)
         alignment = terms.dot(values, centroid / max(np.linalg.norm(centroid), 1e-12))
 

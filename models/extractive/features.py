@@ -1,6 +1,9 @@
 """What the ranker sees of each sentence: its place, its content and its form."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ..text.document import Document
 from ..text.terms import Floats, TermMatrix
@@ -41,7 +44,7 @@ def sentence_features(document: Document) -> Floats:
     )
 
 
-def _place(document: Document) -> list[Floats]:
+def _place(document: Document) -> list[NDArray[Any]]:
     place = np.arange(len(document))
     dateline = np.array([sentence.has_dateline for sentence in document.sentences])
     paragraph = np.array([sentence.paragraph for sentence in document.sentences])
@@ -51,8 +54,8 @@ def _place(document: Document) -> list[Floats]:
         1 / (1 + place),
         np.log1p(place) / 4,
         place / len(document),
-        dateline,
-        place < dateline.argmax(),  # what stands above a dateline is a caption or a teaser
+        # A caption or a teaser. The dateline itself is no feature: it would only mark wire copy.
+        place < dateline.argmax(),
         opens,
         np.full(len(document), opens.mean()),
     ]
@@ -65,7 +68,7 @@ def _content(document: Document) -> Floats:
     spread = terms.spread[columns]
     weights = terms.tfidf
 
-    def closeness(share: Floats) -> Floats:
+    def closeness(share: NDArray[Any]) -> Floats:
         """The cosine of each sentence to a blend of the others."""
         own = weights * share[rows]
         blend = terms.per_term(own)
@@ -114,15 +117,16 @@ def _echoes(terms: TermMatrix) -> tuple[Floats, Floats]:
     ) / size
 
 
-def _form(document: Document, cues: Floats) -> list[Floats]:
+def _form(document: Document, cues: Floats) -> list[NDArray[Any]]:
     texts = [sentence.clean for sentence in document.sentences]
     words = cues[:, 0]
-    quotes = cues[:, CUES.index("opening_quotes")] - cues[:, CUES.index("closing_quotes")]
+    opened, closed = (cues[:, CUES.index(cue)] for cue in ("opening_quotes", "closing_quotes"))
     return [
         np.minimum(words, 60) / 30,
         words < 8,
         cues[:, CUES.index("capitalised")] / words,
-        np.roll(quotes, 1) > 0,  # inside a quotation that began earlier
+        opened + closed > 0,
+        np.append(False, (opened > closed)[:-1]),  # inside a quotation that began earlier
         np.array([text[-1].isalnum() for text in texts]),  # a heading
         np.array([text.endswith(" .") for text in texts]),
         np.array([text[-5:-1].isdigit() for text in texts]),  # captions end in a year

@@ -1,5 +1,6 @@
 """The default method: logistic models on cheap features, for the main event and the summary."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,9 +17,10 @@ from .ranker_weights import FILE, RankerWeights
 from .selection import ranking
 
 SHIPPED = Path(__file__).parent
-_ALSO_MAIN = 0.3  # the probability from which a further sentence belongs to the main event
-_TEASER = 0.4  # the probability below which an opening sentence does not stand alone
+_ALSO_MAIN = 0.4  # the probability from which a further sentence belongs to the main event
+_STANDS_ALONE = 0.5  # the probability below which an opening sentence does not stand alone
 _MOST_MAIN = 3
+_TO_THE_READER = re.compile(r"""[^"“]*\byour?\b|.*\?$""", re.IGNORECASE)
 
 
 class MainEvent(NamedTuple):
@@ -45,16 +47,17 @@ class Ranker(Method):
         scores = self.weights.main_event(_features(document))
         is_covered = document.language in self.weights.languages
         confidence = float(self.weights.confidence(certainty(scores))) if is_covered else None
-        return MainEvent(scores, main_places(scores), confidence)
+        return MainEvent(scores, main_places(document, scores), confidence)
 
     def fingerprint(self) -> str:
         return f"{self} {digest(Path(self.model or SHIPPED, FILE))}"
 
 
-def main_places(scores: Floats) -> list[int]:
+def main_places(document: Document, scores: Floats) -> list[int]:
     best, *others = ranking(scores)[:_MOST_MAIN]
     places = {best, *(place for place in others if scores[place] > _ALSO_MAIN)}
-    if best == 0 and scores[best] < _TEASER and len(scores) > 1:
+    is_teaser = scores[0] < _STANDS_ALONE or _TO_THE_READER.match(document.sentences[0].clean)
+    if best == 0 and is_teaser and len(scores) > 1:
         places.add(1)  # a delayed lead: the opening sets the scene, and the news follows
     return sorted(places)
 
@@ -66,7 +69,7 @@ def certainty(scores: Floats) -> Floats:
 
 def without_repetition(scores: Floats, terms: TermMatrix, wanted: int) -> Floats:
     """Lowers each score by the sentence's greatest cosine to one that was chosen before it."""
-    values, lowered = terms.unit(terms.counts.astype(float)), scores.copy()
+    values, lowered = terms.unit(terms.counts), scores.copy()
     is_open = np.ones(len(scores), bool)
     for _ in range(min(wanted - 1, MOST_GREEDY_STEPS)):
         chosen = int(np.where(is_open, lowered, -1).argmax())

@@ -91,6 +91,6 @@ class TermMatrix:
         ]
         return matrix
 
-    def unit(self, values: Floats) -> Floats:
+    def unit(self, values: Floats | Ints) -> Floats:
         """The entries' values, scaled so that each sentence is a vector of length one."""
         return values / np.sqrt(self.per_sentence(values**2))[self.rows]

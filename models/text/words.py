@@ -17,7 +17,7 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u3400-\u9fff\uf
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3"
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}](?:[^\W_{UNSPACED}]|[{_MARKS}])*")
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
-_FOLDS = Memo(lambda code: unicodedata.normalize("NFD", chr(code).lower())[0])
+_FOLDS = Memo[int, str](lambda code: unicodedata.normalize("NFD", chr(code).lower())[0])
 
 
 class Tokenizer:

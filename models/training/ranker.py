@@ -53,7 +53,7 @@ def train_ranker(
     """From examples by source to weights and held-out figures. A head without data stays as shipped."""
     weights, figures = RankerWeights.read(SHIPPED), {}
     if fitted := _fit(
-        list(_labelled(data, lambda each: each.main_event, Example.is_main, tick)), 0.3, seed
+        list(_labelled(data, lambda each: each.main_event, Example.is_main, tick)), 0.5, seed
     ):
         confidence, scores = _calibrate(fitted)
         languages = Counter(each.document.language for each in fitted.articles)
@@ -63,7 +63,7 @@ def train_ranker(
         weights = replace(weights, main_event=fitted.head, confidence=confidence, languages=covered)
         figures["main event"] = main_event_figures(scores)
     if fitted := _fit(
-        list(_labelled(data, lambda each: each.references, _is_oracle, tick)), 0.03, seed
+        list(_labelled(data, lambda each: each.references, _is_oracle, tick)), 0.1, seed
     ):
         weights = replace(weights, summary=fitted.head)
         for source, pairs in groupby(_summary_scores(fitted), itemgetter(0)):
@@ -99,7 +99,10 @@ def _calibrate(fitted: Fitted) -> tuple[Head, list[MainEventScore]]:
     heads = [fit(folds != fold) for fold in range(FOLDS)]
     scores = [
         score_main_event(
-            each.labels.tolist(), scores, main_places(scores), float(heads[fold](certainty(scores)))
+            each.labels.tolist(),
+            scores,
+            main_places(each.document, scores),
+            float(heads[fold](certainty(scores))),
         )
         for each, scores, fold in zip(fitted.articles, fitted.held_out, folds, strict=True)
     ]
@@ -123,7 +126,7 @@ def _labelled(
     label: Callable[[Example, Document], list[bool]],
     tick: Callable[[], None],
 ) -> Iterator[Labelled]:
-    """A small source's articles weigh more, so that a large one does not drown its style."""
+    """Each source weighs the same, so that a large one does not drown the style of a small one."""
     for source, everything in data.items():
         examples = list(filter(has_answer, everything))
         for number, example in enumerate(examples):
@@ -133,19 +136,15 @@ def _labelled(
                 features = sentence_features(document)
                 others = [replace(document, title=None)] if document.title else []
                 labels = np.array(label(example, document))
-                if example.main_event:  # as if it were the teaser in a feed
-                    others.append(
-                        replace(
-                            document,
-                            sentences=document.sentences[: max(labels.argmax(), number % 6) + 1],
-                        )
-                    )
+                opening = document.sentences[: 1 + number % 8]  # as a feed would give it
+                if example.main_event and labels[: len(opening)].any():
+                    others.append(replace(document, sentences=opening))
                 views = [
                     view[:_FIRST_SENTENCES].astype(np.float32)
                     for view in (features, *map(sentence_features, others))
                 ]
                 yield Labelled(
-                    example, document, labels, features, views, source, len(examples) ** -0.5
+                    example, document, labels, features, views, source, 1 / len(examples)
                 )
 
 

@@ -14,7 +14,7 @@ from safetensors.torch import save_file
 
 from ..abstractive.abstractor import style_of
 from ..abstractive.checkpoint import ADAPTER, BASE_MODEL, Checkpoint, Recipe
-from ..abstractive.layout import END, START
+from ..abstractive.layout import START
 from ..abstractive.style import Brief, FallbackError, Style
 from ..errors import RejectedError, UsageError
 from ..example import Example
@@ -104,8 +104,8 @@ def _pairs(examples: Sequence[Example], style: Style, *, whole_text: bool) -> li
                 brief = Brief(example.language, example.title, [tidy(example.text)], [0])
             else:
                 brief = Extractor()(example.document()).brief
-            target = style.vocabulary.encode(tidy(example.references[0])).ids
-            pairs.append(Pair(style.input_ids(brief), [*target, END][:_LONGEST_TARGET]))
+            target = style.target_ids(brief, tidy(example.references[0]))
+            pairs.append(Pair(style.input_ids(brief), target[:_LONGEST_TARGET]))
     if not pairs:
         raise UsageError(
             "no text of the data suits this style: each is empty, too short or too long"

@@ -1,5 +1,0 @@
-Tie = tuple
-
-
-def ties(words: list[str]) -> list[Tie]:
-    return []

@@ -1,0 +1,1 @@
+"""Keeps deletion honest: while decoding by `jumps`, and afterwards by `repair`."""
