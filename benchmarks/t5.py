@@ -61,6 +61,7 @@ def main() -> None:
     parser.add_argument(
         "--trial", type=int, help="how many on which to choose a batch size (default: all)"
     )
+    parser.add_argument("--exact", type=int, help="how many to compare with float32 (default: all)")
     parser.add_argument("--runs", type=int, default=1)
     arguments = parser.parse_args()
 
@@ -82,9 +83,8 @@ def main() -> None:
         ]
     )
 
-    exact = [
-        output.tolist() for output in abstractor.load_engine("cpu", "float32").generate(distinct)
-    ]
+    reference = abstractor.load_engine("cpu", "float32")
+    exact = [output.tolist() for output in reference.generate(distinct[: arguments.exact])]
 
     def report(name: str, batch: object, seconds: float | None, outputs: Ids) -> None:
         texts = map(abstractor.style.vocabulary.decode, outputs)
@@ -98,7 +98,8 @@ def main() -> None:
         rate = f"{len(prompts) / seconds:,.1f}" if seconds else ""
         print_row(name, batch, rate, f"{mean(map(len, outputs)):.1f}", *rouge, f"{same:.1%}")
 
-    report("mainevent float32", "", None, exact)
+    if len(exact) == len(distinct):
+        report("mainevent float32", "", None, exact)
     engine = abstractor.load_engine(device)
     engine.generate(prompts if device == "cuda" else prompts[:16])  # records the CUDA graphs
     seconds, outputs = fastest(lambda: engine.generate(prompts), arguments.runs)

@@ -4,7 +4,6 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from types import GenericAlias
 from typing import Generic, TypeVar, cast
 
 from pydantic import TypeAdapter
@@ -35,7 +34,7 @@ class Scratch(Generic[T]):
 
     @property
     def _adapter(self) -> TypeAdapter[list[T]]:
-        return TypeAdapter(GenericAlias(list, self.kind))
+        return TypeAdapter(list[self.kind])  # pyright: ignore[reportInvalidTypeForm]
 
 
 @contextmanager

@@ -23,7 +23,7 @@ _WORD = re.compile(
 )
 _COMMA_BEFORE_LAST_QUOTE = re.compile(r",([\"'”’]\.?)$")
 # The training data is as terse as a headline. These make the model go on to say who did what.
-_STOP_PENALTY = 1.5
+_STOP_PENALTY = 0.75
 _FEWEST_WORDS = 3
 
 
@@ -70,14 +70,21 @@ class Condensed(Style):
         biases[firsts[words.end] :] = -_STOP_PENALTY * self.guarded
 
         follows = np.eye(len(choices), self.window, dtype=bool)  # within a word, its next token
-        follows[np.ix_(firsts, firsts)] = safe_jumps(words) if self.guarded else all_jumps(words)
+        borders = np.flatnonzero(
+            np.diff(firsts, append=len(choices))
+        )  # words with tokens, and the end
+        tokens, jumps = (
+            np.array(firsts)[borders],
+            safe_jumps(words) if self.guarded else all_jumps(words),
+        )
+        follows[np.ix_(tokens, tokens)] = jumps[np.ix_(borders, borders)]
         return Prompt(np.array(ids, np.int32), choices, biases, np.packbits(follows, axis=1))
 
     def text(self, brief: Brief, prompt: Prompt, output: Tokens) -> str:
         sentence = brief.main_sentence
         _, words, firsts = self._read(sentence)
         tokens = _places(prompt, output)
-        kept = {word for word, first in enumerate(firsts[:-1]) if first in tokens}
+        kept = {word for word, after in enumerate(firsts[1:]) if after - 1 in tokens}
         places = punctuate(words, restore(words, kept) if self.guarded else kept)
         if sum(not words.is_mark(place) for place in places) < min(_FEWEST_WORDS, words.end):
             raise FallbackError("too_little_kept")
@@ -93,16 +100,20 @@ class Condensed(Style):
         return text[0].upper() + text[1:] if places[0] and first_word.islower() else text
 
     def _read(self, sentence: str) -> tuple[list[int], Words, list[int]]:
-        """The input, its words, and the first token of each word and of the end."""
+        """The input, its words, and the first token of each word and of the end.
+
+        A word that begins inside a token, as the comma in "14," may, has no tokens of its own.
+        """
         readable, encoding = self.vocabulary.readable(sentence), self.vocabulary.encode(sentence)
-        ids = self._framed(encoding.ids)
-        word_starts = {word.start() for word in _WORD.finditer(readable)}
-        firsts = {0: 0}  # words that share a token, as `),` may, count as one
-        for token, (start, _) in enumerate(encoding.offsets):
-            if start in word_starts:
-                firsts.setdefault(start, token)
-        pieces = [readable[start:end] for start, end in pairwise([*firsts, len(sentence)])]
-        return ids, Words(pieces), [*firsts.values(), len(encoding.ids)]
+        token_at = {
+            start: token for token, (start, _) in reversed(list(enumerate(encoding.offsets)))
+        }
+        starts = [0, *(word.start() for word in _WORD.finditer(readable) if word.start())]
+        firsts = [len(encoding.ids)]
+        for start in reversed(starts):
+            firsts.append(token_at.get(start, firsts[-1]) if start else 0)
+        pieces = [readable[start:end] for start, end in pairwise([*starts, len(sentence)])]
+        return self._framed(encoding.ids), Words(pieces), firsts[::-1]
 
     def _framed(self, tokens: list[int]) -> list[int]:
         if len(self.prefix) + len(tokens) >= self.window:

@@ -190,7 +190,7 @@ class DecoderStep(Stack):
             x, own = self.read(f"{layer}.0.layer_norm"), f"{layer}.0.SelfAttention"
             if mode == "block":
                 x = self._attend_with_all_heads(
-                    block, *(self.linear(x, f"{own}.{part}") for part in "qkv"), place, bias
+                    block, [self.linear(x, f"{own}.{part}") for part in "qkv"], place, bias
                 )
             else:
                 qkv = g.linear(
@@ -247,14 +247,14 @@ class DecoderStep(Stack):
         return result
 
     def _attend_with_all_heads(
-        self, block: int, q: Value, k: Value, v: Value, position: Value, bias: Value
+        self, block: int, qkv: list[Value], position: Value, bias: Value
     ) -> Value:
         """Self-attention as one product a row instead of one a head, which a GPU finds too small.
 
         Each head's query is zero outside its own stretch of the keys.
         """
         g, heads, width = self.g, self.layout.heads, self.layout.head_width
-        caches = []
+        (q, k, v), caches = qkv, []
         for name, new in ((f"self_k{block}", k), (f"self_v{block}", v)):
             cache = g.input(name, ["rows", self.layout.steps, heads * width])
             g.output(UPDATED + name, g.op("TensorScatter", cache, new, position, axis=1))

@@ -36,10 +36,10 @@ _NOTICE = re.compile(
             # Calls to share, follow, subscribe or read on.
             rf"(?i:(?:(?:share|tweet|pin|save|print|copy link|{_NETWORK})"
             r"(?: (?:this|it|on|via|to|with|by|article|story|post|page))*[ :|,/.!]*){1,12}$)",
-            rf"(?i:(?:share|like) this (?:article|story|post|page)|(?:follow|like|find|join) (?:us|@\w+)\b|"
-            rf"follow .{{1,40}} on {_NETWORK}\b|(?:click|tap) here|please (?:enable|subscribe|log ?in|sign)|"
+            rf"(?i:(?:share|like) this (?:article|story|post|page)|(?:follow|like|find|join|chat with) (?:us|@\w+)\b|"
+            rf"follow .{{1,40}} on {_NETWORK}\b|(?:click|tap) here|find out what.s happening in the world|.{0, 30} is not responsible for the content of|please (?:enable|subscribe|log ?in|sign)|"
             r"(?:sign up|subscribe|register|log ?in|sign in) (?:for|to|now|here|today)\b|"
-            r"(?:download|get) (?:our|the) .{0,30}(?:app|newsletter)\b|already a (?:subscriber|member)|"
+            r"(?:download|get) (?:our|the) .{0,30}(?:app|newsletter)\b|already a (?:subscriber|member)|.{0,40}\bsign up for (?:digital|unlimited) access|"
             r"(?:read (?:more|also|next)|(?:see )?also(?: read)?|related(?: \w+)?|watch|more|"
             r"(?:leia|veja) (?:mais|também)) ?[:|>»])",
             # Cookies and rights.
@@ -49,7 +49,7 @@ _NOTICE = re.compile(
             r"(?:este site|nós) (?:usa|utiliza)\w* cookies|(?:usamos|utilizamos) cookies|"
             r"your browser (?:does not|doesn't|is not)|javascript is (?:disabled|required)|"
             r"©|copyright (?:©|\(c\)|\d{4})|all rights reserved|todos os direitos reservados|"
-            r"this (?:material|content) may not be|this (?:article|story) (?:was|is|has been|first|originally) "
+            r"this (?:material|content) may not be|the content.{0,90} (?:in|on) this (?:web)?site|this (?:article|story) (?:was|is|has been|first|originally) "
             r"(?:originally|first|updated|part of|published|appeared)|it is a condensed version of)",
         )
     )
@@ -74,7 +74,7 @@ _DASH = r"(?: ?(?:--+|[–—―]) ?| - ?|- )"
 _DATELINE = re.compile(
     rf"{_PLACE}(?:, (?:the )?{_REGION}){{0,3}}(?:,? {_DAY})?(?:,? ?(?:{_WIRE}|/\w+/))?{_DASH}"
     rf"|(?:{_REGION}(?:, {_REGION}){{0,2}},? )?(?:{_DAY} )?{_WIRE}(?:{_DASH}|: )"
-    rf"|(?:{_REGION}(?:, {_REGION})? )?\((?:CNN\w*|{_AGENCY})\) ?(?=[A-Z\"“])"
+    rf"|(?:{_REGION}(?:, {_REGION})? )?\((?:CNN[\w ]*|{_AGENCY})\) ?(?=[A-Z\"“])"
     # Without capitals or an agency, only the opening of a clause shows that this is no subject.
     rf"|{_REGION}(?:, {_REGION}){{0,2}} ?(?:--|[–—]) ?(?=(?:A|An|The|In|On|With|Several|Police) [^–—]*$)(?!.*--)"
     rf"|(?P<label>(?!POLICE|OFFICIAL|REPORT|STUDY){_PLACE}(?:, {_REGION}){{0,2}}(?:,? {_DAY})?: )"

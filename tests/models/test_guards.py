@@ -58,6 +58,10 @@ CLAIMS = [
     ("Police held a suspected arsonist near the mill in Selda on Monday.", "arsonist", ["suspected"]),
     ("North Korea fired a missile into the sea off its coast on Monday.", "Korea", ["North Korea"]),
     ("The son of Ana Lind died in a crash on the coast road on Monday.", "Lind", ["son"]),
+    ("Unemployment has fallen to the lowest level in ten years, figures show.", "lowest", ["in ten years"]),
+    ("After a long row, Marovia and North Tarn plan to hold joint drills at sea.", "Marovia", ["Marovia and North Tarn"]),
+    ("Dunmarket blew a two-goal lead on Sunday, but came back to win the cup.", "blew", ["but came back"]),
+    ("“The deal is a sound one for all,” Ana Lind, the mayor of Selda, said in a note posted online.", "deal", ["Ana Lind"]),
 ]  # fmt: skip
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from . import lexicon
 from .sentence import Words
 from .speakers import trailing_speakers
-from .tie import Tie, at
+from .tie import Tie, at, together
 
 _ENDS_NOUN_PHRASE = (
     lexicon.BREAKS | lexicon.PREPOSITIONS - {"of"} | lexicon.RELATIVES | lexicon.SUBORDINATORS
@@ -13,7 +13,17 @@ _ENDS_NOUN_PHRASE = (
 
 
 def far_ties(words: Words) -> list[Tie]:
-    rules = (trailing_speakers, _conditions, _joint_subjects, _agents, _quotations)
+    rules = (
+        trailing_speakers,
+        _conditions,
+        _preambles,
+        _contrasts,
+        _records,
+        _interrupted_clauses,
+        _joint_subjects,
+        _agents,
+        _quotations,
+    )
     return [tie for rule in rules for tie in rule(words)]
 
 
@@ -23,22 +33,72 @@ def _conditions(words: Words) -> Iterator[Tie]:
             continue
         stop = words.clause_end(place)
         if place:
-            start = place - (words[place - 1] in ("even", "only", ","))
+            while stop < words.end and not (words.is_grammar(stop + 1) or words.is_name(stop + 1)):
+                stop = words.clause_end(stop)  # the comma was one between adjectives
+            start = place - (words[place - 1] in ("as", "even", "only", ","))
             yield Tie(range(words.clause_start(place - 1), stop), range(start, stop))
         else:
             yield Tie(range(words.end), range(min(stop + 1, words.end)))
 
 
+def _preambles(words: Words) -> Iterator[Tie]:
+    """An opening "When ..." needs its main clause, and an opening "To Lind," holds an opinion."""
+    if not words.subject:
+        return
+    preamble = range(words.subject)
+    if words[0] in ("to", "for") and words.is_name(words.subject - 2):
+        yield Tie(range(words.end), preamble)
+    main_verb = min(words.next(words.subject, words.is_verb), words.end - 1)
+    yield Tie(preamble, at(main_verb))
+
+
+def _contrasts(words: Words) -> Iterator[Tie]:
+    """A claim keeps the "but" that turns it round, and the news that it was false."""
+    for place in words.among(frozenset(["but"])):
+        if any(map(words.is_verb, range(place))):
+            yield Tie(range(place), range(place, words.clause_end(place)))
+    for place in words.among(lexicon.RETRACTIONS):
+        yield Tie(range(place), range(words.clause_start(place), place + 1))
+
+
+def _records(words: Words) -> Iterator[Tie]:
+    """It is news that something is "for the first time", and false without its "in ten years"."""
+    for place, word in enumerate(words.lower):
+        if word == "time" and words[place - 3] == "for":
+            yield Tie(range(words.clause_start(place), place), at(place - 3, 4))
+        if word not in lexicon.SUPERLATIVES and not (
+            word.endswith("est") and words[place - 1] in lexicon.DETERMINERS
+        ):
+            continue
+        stop = words.clause_end(place)
+        for start in range(place + 1, stop):
+            end = words.first(start + 1, _ENDS_NOUN_PHRASE)
+            if words[start] == "since" or (
+                words[start] == "in"
+                and not lexicon.SPANS_OF_TIME.isdisjoint(words.lower[start:end])
+            ):
+                yield Tie(at(place), range(start, end))
+
+
+def _interrupted_clauses(words: Words) -> Iterator[Tie]:
+    """A subject keeps the verb that follows an aside."""
+    first_verb = words.next(0, words.is_verb)
+    for place in words.among(lexicon.BREAKS):
+        closes_aside = words[place] != "," or (
+            place + 1 == first_verb and words.clause_start(place) > 0
+        )
+        if closes_aside and words.is_verb(place + 1):
+            yield Tie(range(place), at(place + 1))
+
+
 def _joint_subjects(words: Words) -> Iterator[Tie]:
-    """An "and" before the first verb, unless it stands in an aside."""
-    verb = words.next(1, words.is_verb)
-    for place in range(verb if verb < words.end else 0):
+    """An "and" before the main verb, unless it stands in an aside."""
+    verb = words.next(words.subject + 1, words.is_verb)
+    for place in range(words.subject, verb):
         start, stop = words.clause_start(place), min(verb, words.clause_end(place))
-        if words[place] == "and" and (start in (0, place) or stop == verb):
-            start = start if words[0] in lexicon.PREPOSITIONS else 0
-            yield Tie(
-                range(start, stop),
-                range(start, min(stop, words.first(place + 2, _ENDS_NOUN_PHRASE))),
+        if words[place] == "and" and (start in (words.subject, place) or stop == verb < words.end):
+            yield together(
+                range(words.subject, min(stop, words.first(place + 2, _ENDS_NOUN_PHRASE)))
             )
 
 

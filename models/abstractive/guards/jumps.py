@@ -4,17 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import lexicon
+from .gaps import may_end_before
 from .near import near_ties
 from .sentence import Words
 from .speakers import sayings
 
-_LEADS_ON = lexicon.DETERMINERS - {"her", "this"} | frozenset(
-    "of and or to for with from at into by".split()
-)
 _ENDS_SUBJECT = lexicon.PREPOSITIONS | lexicon.RELATIVES | lexicon.SUBORDINATORS
-_OPENS_PREAMBLE = (
-    _ENDS_SUBJECT | lexicon.TIMES | frozenset("according meanwhile however just only even".split())
-)
 
 
 def all_jumps(words: Words) -> NDArray[np.bool_]:
@@ -30,7 +25,7 @@ def safe_jumps(words: Words) -> NDArray[np.bool_]:
             jumps[scope.start + 1 : need + 1, need + 1 :] = False
     for place in range(words.end):
         clause_end = words.clause_end(place)
-        if place and not _may_end_before(words, place):
+        if place and not may_end_before(words, place):
             jumps[place, clause_end:] = False
         if words[place] in lexicon.RELATIVES and not words.is_break(place - 1):
             # "a man who killed" must not become "a man killed".
@@ -38,38 +33,17 @@ def safe_jumps(words: Words) -> NDArray[np.bool_]:
             jumps[1 : place + 1, place + 1 : min(verb, place + 2) + 1] &= (
                 words[place - 1] in lexicon.SAYING
             )
+        elif words[place] in lexicon.SUBORDINATORS:  # nor may two clauses run together
+            jumps[1 : place + 1, place + 1 : min(clause_end, place + 3)] = False
+    for verb in sayings(words, trailing=False):  # nor "Lind said Orr left" become "Lind left"
+        jumps[1 : verb + 1, verb + 1 : words.clause_end(verb)] = False
     jumps[0] &= _openings(words)
     np.fill_diagonal(jumps, True)  # skipping nothing is always safe
     return jumps
 
 
-def _may_end_before(words: Words, place: int) -> bool:
-    """Whether the rest of a clause may go from here: only whole phrases may."""
-    before, word = words[place - 1], words[place]
-    if words.is_mark(place - 1) or words.is_mark(place):
-        return True
-    if before in _LEADS_ON or (
-        before in lexicon.SPANS_OF_TIME and word in ("after", "before", "ahead", "into")
-    ):
-        return False
-    if word in ("that", "than"):
-        return False
-    opens_phrase = words.is_grammar(place) and word not in lexicon.DETERMINERS - {
-        "this",
-        "each",
-        "every",
-    }
-    return (
-        opens_phrase
-        or word in lexicon.TIMES
-        or word.endswith(("ing", "ed", "ly"))
-        or words.is_number(place)
-    )
-
-
 def _openings(words: Words) -> list[bool]:
     """An abstract starts in a subject's first words: "the son of Lind died" is not "Lind died"."""
-    has_preamble = words[0] in _OPENS_PREAMBLE or words[0].endswith(("ing", "ly", "ed"))
     leading = set(sayings(words, trailing=False))
     may_open, is_early = [], True
     for place in range(words.count + 1):
@@ -85,8 +59,8 @@ def _openings(words: Words) -> list[bool]:
                 and words.is_name(place + 1)
                 and words[place - 1] not in lexicon.TIMES
             )
-            is_early = has_preamble and not (in_list_of_places and place > words.clause_end(0))
-        elif words.is_break(place) and words[place] not in "()":
+            is_early = words.subject > 0 and not (in_list_of_places and place > words.clause_end(0))
+        elif words.is_break(place):
             is_early = place < words.next(0, words.is_verb)
         elif place in leading or (
             words[place] in ("that", *lexicon.WEEKDAYS)

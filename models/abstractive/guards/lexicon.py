@@ -26,7 +26,7 @@ HEDGES = MODALS | _words(
 QUALIFIERS = _words(
     """
     alleged suspected possible potential apparent purported supposed so-called would-be attempted
-    proposed planned draft fake false mock former ex deputy vice acting interim assistant next second
+    proposed planned draft fake false mock former ex deputy vice acting interim assistant next first second latest north south east west
     """
 )
 # Before "to": what follows has not happened, or may not.
@@ -43,7 +43,7 @@ INTENTIONS = _words(
 )
 BOUNDS = frozenset(
     "at least|at most|up to|more than|less than|fewer than|no more than|as many as|as much as|"
-    "as few as|close to|an estimated|over|under|about|around|nearly|almost|some|roughly|"
+    "as few as|close to|a further|an estimated|over|under|about|around|nearly|almost|some|roughly|"
     "approximately|only|just over|just under|between".split("|")
 )
 SCALES = _words(
@@ -61,6 +61,9 @@ CONDITIONS = _words("if unless pending assuming") | {
     "on condition",
     "as long as",
 }
+RETRACTIONS = _words("false untrue hoax retracted refuted debunked")
+SUPERLATIVES = _words("first second most least best worst")
+UNIVERSALS = _words("all every any no only")
 
 NEUTRAL_SAYING = _words(
     "said say says told tells reported reports report announced confirmed confirms stated states according"
@@ -77,10 +80,7 @@ SAYING = NEUTRAL_SAYING | _words(
 )
 # Whose plain word on a plain fact needs no name.
 NEUTRAL_SOURCES = _words(
-    """
-    police officials official authorities agency ministry department office service media company
-    spokesman spokeswoman spokesperson statement coastguard firefighters rescuers data figures
-    """
+    "police officials authorities agency department service survey media coastguard firefighters rescuers data figures"
 )
 # What makes a claim an opinion or an accusation.
 CONTENTIOUS = NEGATIONS | _words(
@@ -92,8 +92,8 @@ CONTENTIOUS = NEGATIONS | _words(
     """
 )
 
-BREAKS = frozenset([",", ";", ":", "-", "--", "–", "—", "(", ")", "),", '",', ',"', "',", ",'"])
-OBJECT_PRONOUNS = _words("it him them itself themselves")
+BREAKS = frozenset([",", ";", ":", "-", "--", "–", "—", "),", '",', ',"', "',", ",'"])
+COMPLEMENTS = _words("it him them itself themselves up out off down away back around apart")
 DETERMINERS = _words("a an the this these those his her its their our my your another each every")
 PREPOSITIONS = _words(
     """
@@ -110,7 +110,7 @@ IRREGULAR_PAST = _words(
     """
     won lost took made fell rose left found began gave came went struck shot sent hit beat met held
     led ran sank said told got became broke brought bought sold paid saw fled flew drove threw
-    stole wrote spoke swept tore shook caught fought kept put cut set shut sought stood drew grew
+    stole wrote spoke swept tore shook caught fought kept put cut set shut sought stood drew grew blew known
     """
 )
 # First words of names that mean something else without them.
@@ -121,4 +121,9 @@ WEEKDAYS = _words("monday tuesday wednesday thursday friday saturday sunday")
 TIMES = WEEKDAYS | _words(
     "today yesterday tomorrow tonight overnight last next early earlier late later soon now again"
 )
-SPANS_OF_TIME = _words("minutes hours day days week weeks month months year years shortly just")
+SPANS_OF_TIME = _words(
+    "minutes hours day days week weeks month months year years decade decades century shortly just"
+)
+OPENS_PREAMBLE = (
+    PREPOSITIONS | SUBORDINATORS | TIMES | _words("according meanwhile however just only even")
+)

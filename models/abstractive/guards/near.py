@@ -17,6 +17,7 @@ def near_ties(words: Words) -> list[Tie]:
         _numbers,
         _names,
         _objects,
+        _possessors,
         leading_speakers,
     )
     return [tie for rule in rules for tie in rule(words)]
@@ -48,7 +49,11 @@ def _infinitives(words: Words) -> Iterator[Tie]:
 
 
 def _qualifiers(words: Words) -> Iterator[Tie]:
-    for place in words.among(lexicon.QUALIFIERS):
+    for place, word in enumerate(words.lower):
+        if word not in lexicon.QUALIFIERS and not (
+            word[:1].isdigit() and word.endswith(("st", "nd", "rd", "th"))
+        ):
+            continue
         stop = words.next(place + 1, lambda other: words.is_grammar(other) or words.is_verb(other))
         if stop > place + 1:
             yield Tie(range(place + 1, min(stop, place + 4)), at(place))
@@ -84,7 +89,7 @@ def _numbers(words: Words) -> Iterator[Tie]:
 
 
 def _names(words: Words) -> Iterator[Tie]:
-    """A name may lose its first words ("President"), but not its last or its "North"."""
+    """A name may lose its first words ("President"), but no others, nor its "North"."""
 
     def is_name(place: int) -> bool:
         return words.is_name(place) and words[place] not in lexicon.WEEKDAYS
@@ -95,13 +100,22 @@ def _names(words: Words) -> Iterator[Tie]:
         elif is_name(place + 1) and words[place] in lexicon.NAME_OPENERS:
             yield together(at(place, 2))
         elif is_name(place + 1):
-            yield Tie(at(place), at(words.next(place + 1, lambda other: not is_name(other)) - 1))
+            yield Tie(at(place), at(place + 1))
 
 
 def _objects(words: Words) -> Iterator[Tie]:
-    """A verb keeps the one word that completes it, and "of" the word that it completes."""
+    """A verb keeps the one word that completes it."""
     for place in range(1, words.end):
-        if words[place] in lexicon.OBJECT_PRONOUNS or words[place - 1] == "spent":
+        if words[place] in lexicon.COMPLEMENTS or words[place - 1] == "spent":
             yield Tie(at(place - 1), at(place))
-        elif words[place] == "of":
-            yield Tie(at(place), at(place - 1))
+        elif words[place] == "into" and words[place - 1] in lexicon.SPANS_OF_TIME:
+            yield together(at(place - 1, 2))
+
+
+def _possessors(words: Words) -> Iterator[Tie]:
+    """In "the son of Lind died", Lind did not."""
+    for place in range(1, words.end - 1):
+        if words[place] == "of":
+            start = place + 1 + (words[place + 1] in lexicon.DETERMINERS)
+            stop = words.next(start + 1, lambda other: not words.is_name(other))
+            yield Tie(range(place, stop), at(place - 1, 2))

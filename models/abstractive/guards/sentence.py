@@ -82,6 +82,25 @@ class Words:
         return self.first(place + 1, lexicon.BREAKS)
 
     @cached_property
+    def subject(self) -> int:
+        """Where the main clause begins: after any "On Monday," or "According to Lind,"."""
+        is_bound = self[1] in ("least", "most", "than") or self.is_number(
+            1
+        )  # "At least 9", "About 40"
+        has_preamble = self[0] in lexicon.OPENS_PREAMBLE or self[0].endswith(("ing", "ly", "ed"))
+        comma = self.first(0, frozenset([","]))
+        while self[comma + 1].isdigit() and self[comma + 2] == ",":  # "May 4, 2007,"
+            comma += 2
+        is_subordinate = self.first(0, lexicon.SUBORDINATORS - {"as", "but"}) < min(
+            comma, self.next(0, self.is_verb), 6
+        )
+        return (
+            comma + 1
+            if ((has_preamble and not is_bound) or is_subordinate) and comma < self.end
+            else 0
+        )
+
+    @cached_property
     def enclosed(self) -> list[range]:
         """Quotations and brackets, with their marks."""
         spans, opened = [], {}
@@ -102,5 +121,5 @@ class Words:
 
 _GRAMMAR = (
     lexicon.DETERMINERS | lexicon.PREPOSITIONS | lexicon.RELATIVES | lexicon.SUBORDINATORS | lexicon.AUXILIARIES
-    | {"and", "or"}
+    | lexicon.TO_BE | {"and", "or", "such", "he", "she", "it", "they", "we"}
 )  # fmt: skip
