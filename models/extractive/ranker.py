@@ -17,7 +17,7 @@ from .ranker_weights import FILE, RankerWeights
 from .selection import ranking
 
 SHIPPED = Path(__file__).parent
-_ALSO_MAIN = 0.4  # the probability from which a further sentence belongs to the main event
+_ALSO_MAIN = 0.5  # the probability from which a further sentence belongs to the main event
 _STANDS_ALONE = 0.5  # the probability below which an opening sentence does not stand alone
 _MOST_MAIN = 3
 _TO_THE_READER = re.compile(r"""[^"“]*\byour?\b|.*\?$""", re.IGNORECASE)

@@ -52,9 +52,8 @@ def train_ranker(
 ) -> tuple[RankerWeights, dict[str, dict[str, float]]]:
     """From examples by source to weights and held-out figures. A head without data stays as shipped."""
     weights, figures = RankerWeights.read(SHIPPED), {}
-    if fitted := _fit(
-        list(_labelled(data, lambda each: each.main_event, Example.is_main, tick)), 0.5, seed
-    ):
+    marked = [each for examples in data.values() for each in examples if each.main_event]
+    if fitted := _fit(list(_labelled({"": marked}, Example.is_main, tick)), 0.5, seed):
         confidence, scores = _calibrate(fitted)
         languages = Counter(each.document.language for each in fitted.articles)
         covered = sorted(
@@ -62,9 +61,8 @@ def train_ranker(
         )
         weights = replace(weights, main_event=fitted.head, confidence=confidence, languages=covered)
         figures["main event"] = main_event_figures(scores)
-    if fitted := _fit(
-        list(_labelled(data, lambda each: each.references, _is_oracle, tick)), 0.1, seed
-    ):
+    summarised = {source: [each for each in data[source] if each.references] for source in data}
+    if fitted := _fit(list(_labelled(summarised, _is_oracle, tick)), 0.1, seed):
         weights = replace(weights, summary=fitted.head)
         for source, pairs in groupby(_summary_scores(fitted), itemgetter(0)):
             rouges = [rouge for _, rouge in pairs]
@@ -122,13 +120,11 @@ def _summary_scores(fitted: Fitted) -> Iterator[tuple[str, dict[str, Score]]]:
 
 def _labelled(
     data: dict[str, list[Example]],
-    has_answer: Callable[[Example], object],
     label: Callable[[Example, Document], list[bool]],
     tick: Callable[[], None],
 ) -> Iterator[Labelled]:
     """Each source weighs the same, so that a large one does not drown the style of a small one."""
-    for source, everything in data.items():
-        examples = list(filter(has_answer, everything))
+    for source, examples in data.items():
         for number, example in enumerate(examples):
             tick()
             with suppress(RejectedError):

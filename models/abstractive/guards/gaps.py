@@ -109,9 +109,10 @@ def _may_lose_modifiers(words: Words, start: int, stop: int) -> bool:
     """Not from "all Arctic drilling", nor from "the late Ted Lind", nor the article itself."""
     before = words.lower[max(0, start - 2) : start]
     strands_the = before[-1:] == ["the"] and words.is_name(stop) and not words.is_name(start)
+    strands_of = before[-1:] == ["of"] and words.is_name(start)  # "president of [Egypt] Ana Lind"
     loses_the = words[start] == "the" and not words.is_name(stop)
     return not (
-        strands_the or loses_the or words[stop - 1] == "("
+        strands_the or strands_of or loses_the or words[stop - 1] == "("
     ) and lexicon.UNIVERSALS.isdisjoint(before)
 
 

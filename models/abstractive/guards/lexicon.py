@@ -55,7 +55,7 @@ NUMBERS = _words(
     dozen dozens hundreds thousands millions billions half third quarter
     """
 )
-CONDITIONS = _words("if unless pending assuming") | {
+CONDITIONS = _words("if unless pending assuming excluding except") | {
     "provided that",
     "subject to",
     "on condition",

@@ -89,4 +89,7 @@ def _matters(words: Words, verb: int, speaker: range, claim: range) -> bool:
     is_contentious = any(
         words[place] in lexicon.CONTENTIOUS or '"' in words[place] for place in claim
     )
+    is_contentious |= any(
+        words[place] == "killed" and words[place - 1] in ("has", "have", "had") for place in claim
+    )
     return words[verb] not in lexicon.NEUTRAL_SAYING or not is_plain_source or is_contentious
