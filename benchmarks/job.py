@@ -1,6 +1,8 @@
-"""The whole job's rate and memory, through the command line, beside sumy on the same articles.
+"""The whole job's rate and memory, through the command line, beside a peer on the same articles.
 
-python benchmarks/job.py ARTICLES.jsonl.gz [--articles 20000] [RUN_OPTIONS]
+    python benchmarks/job.py ARTICLES.jsonl.gz... [--articles 1000] [--no-abstract] [--tenfold]
+
+The peer is CTranslate2's bare T5 on 512 tokens of each article, or without abstracts sumy.
 """
 
 import argparse
@@ -10,10 +12,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
 from common import fastest, print_header, print_row, processor, read_rows
+from mainevent.models.abstractive.abstractor import Abstractor
+from mainevent.models.abstractive.layout import END
+from mainevent.models.abstractive.settings import AbstractSettings
 
 COMMAND = Path(sys.executable).with_name("mainevent")
 # A child's peak memory starts from its parent's, so a small process stands between.
@@ -50,42 +56,59 @@ def write_shard(path: Path, rows: list[dict[str, object]], count: int) -> None:
             )
 
 
-def main() -> None:
+def sumy_rate(texts: list[str]) -> tuple[str, float]:
     from peers import sumy
 
+    summarize = sumy("lexrank", texts[:200])
+    return "sumy's LexRank in a bare loop", len(texts[:200]) / fastest(
+        lambda: list(map(summarize, texts[:200])), 1
+    )[0]
+
+
+def ctranslate2_rate(texts: list[str]) -> tuple[str, float]:
+    from t5_peers import ctranslate2_peers
+
+    abstractor = Abstractor(AbstractSettings("free"))
+    prefix, encode = abstractor.style.prefix, abstractor.style.vocabulary.encode
+    prompts = [[*[*prefix, *encode(text).ids][:511], END] for text in texts[:32]]
+    name, generate = next(ctranslate2_peers(abstractor, "cpu"))
+    seconds = min(fastest(partial(generate, prompts, size), 1)[0] for size in (4, 8, 16))
+    return f"{name}, bare T5 on 512 tokens", len(prompts) / seconds
+
+
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, nargs="+")
-    parser.add_argument("--articles", type=int, default=20_000)
-    arguments, options = parser.parse_known_args()
+    parser.add_argument("--articles", type=int, default=1000)
+    parser.add_argument("--no-abstract", action="store_true")
+    parser.add_argument("--tenfold", action="store_true", help="also run on ten times as many")
+    arguments = parser.parse_args()
     rows = [row for path in arguments.data for row in read_rows(path)]
-    cores = os.cpu_count() or 1
+    cores, options = os.cpu_count() or 1, ["--no-abstract"] * arguments.no_abstract
+    runs = [(arguments.articles, 1), (arguments.articles, cores)] + [
+        (10 * arguments.articles, cores)
+    ] * arguments.tenfold
 
     print(f"{processor()}, {cores} cores; {len(rows):,} distinct articles")
-    print_header(
-        ["Run", "Articles", "Workers", "A second", "A second a core", "Largest process, MB"]
-    )
+    print_header(["Run", "Articles", "Workers", "A second a core", "Largest process, MB"])
     with tempfile.TemporaryDirectory() as folder:
         shard = Path(folder, "articles.jsonl")
-        for count, workers in (
-            (arguments.articles, 1),
-            (arguments.articles, cores),
-            (10 * arguments.articles, cores),
-        ):
+        write_shard(shard, rows, 1)
+        run_job(shard, 1, options)  # builds the graphs
+        for count, workers in runs:
             write_shard(shard, rows, count)
             seconds, peak = run_job(shard, workers, options)
-            rate = count / seconds
             print_row(
-                " ".join(["`run", *options]) + "`",
+                "mainevent",
                 f"{count:,}",
                 workers,
-                f"{rate:.0f}",
-                f"{rate / workers:.0f}",
+                f"{count / seconds / workers:.1f}",
                 f"{peak:.0f}",
             )
-    texts = [row["text"] for row in rows[:200]]
-    summarize = sumy("lexrank", texts)
-    rate = len(texts) / fastest(lambda: list(map(summarize, texts)), runs=1)[0]
-    print_row("sumy's LexRank in a bare loop", len(texts), 1, f"{rate:.0f}", f"{rate:.0f}", "")
+    name, rate = (sumy_rate if arguments.no_abstract else ctranslate2_rate)(
+        [row["text"] for row in rows]
+    )
+    print_row(name, "", 1, f"{rate:.1f}", "")
 
 
 if __name__ == "__main__":

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from .abstractive.style import Brief
 from .errors import UsageError
-from .extractive.ranker import Ranker
+from .extractive.ranker import Ranker, newsworthiness
 from .extractive.registry import DEFAULT_METHOD, method_named
-from .extractive.selection import Length, ranking, select
+from .extractive.selection import Length, select
 from .text.document import Document
 from .text.terms import Floats
 
@@ -71,7 +71,7 @@ class Extractor:
             document.language,
             Excerpt.of(document, scores, places, confidence),
             {name: self.summary(document, name) for name in self.methods},
-            Brief(document.language, document.title, sentences, ranking(scores)),
+            Brief(document.language, document.title, sentences, newsworthiness(document, scores)),
         )
 
     def summary(self, document: Document, method: str) -> Excerpt:

@@ -69,13 +69,8 @@ class Abstractor:
 
             write_graphs(folder, self.checkpoint.weights(), config, layout)
 
-        settings = (
-            self.checkpoint.revision,
-            layout,
-            __import__("os").environ.get("SELF"),
-            __import__("os").environ.get("PIECE"),
-        )
-        return cached(settings, Path(__file__).with_name("graphs.py"), build), layout
+        builder = Path(__file__).with_name("graphs.py")
+        return cached((self.checkpoint.revision, layout), builder, build), layout
 
     def load_engine(self, device: Device, precision: Precision | None = None) -> Engine:
         return Engine(*self.build_graphs(device, precision), self.style.rules)

@@ -6,7 +6,6 @@ encoder fills free slots. The output layer is cut down to what a slot may choose
 """
 
 import math
-import os
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from numpy.typing import NDArray
 from ..runtime.graph import CONTRIB, Graph, Value
 from ..runtime.pretrained import Weights
 from ..runtime.session import RESULT, UPDATED
-from .layout import BANS, MASKED, NOT_FINITE, Layout
+from .layout import BANS, MASKED, NOT_FINITE, START, Layout
 
 # The residual stream reaches 270,000, past float16. Only RMS norms read it, and they ignore its
 # scale, so dividing all that writes to it leaves the model as it was.
@@ -112,7 +111,7 @@ class Encoder(Stack):
         slots = g.input("slots", ["prompts", 1, 1], np.int64)
         places = g.input("places", ["length", 1], np.int64)  # 0, 1, 2...
 
-        bias = self._attention_bias(ids)
+        bias = self._attention_bias(ids, places)
         self.embed(ids)  # (prompts, length, width)
         for block in range(self.config["num_layers"]):
             layer = f"encoder.block.{block}.layer"
@@ -133,23 +132,24 @@ class Encoder(Stack):
         self._scatter("choice_biases", g.reshape(slots, -1, 1), biases, layout.window)
         return g
 
-    def _attention_bias(self, ids: Value) -> Value:
+    def _attention_bias(self, ids: Value, places: Value) -> Value:
         g = self.g
-        length = g.op("Shape", ids, start=1)
-        table = g.constant(self.position_bias("encoder", self.layout.window)[None])
-        bias = g.op(
-            "Slice", table, g.ints(0, 0), g.op("Concat", length, length, axis=0), g.ints(2, 3)
-        )
-        if not self.on_gpu:  # a CPU pads nothing
-            return bias
-        is_padding = g.op("Equal", ids, g.constant(0, np.int32))
+        bias = g.constant(self.position_bias("encoder", self.layout.window)[None])
+        if not self.on_gpu:  # a CPU pads nothing, and slices faster than it gathers
+            length = g.op("Shape", ids, start=1)
+            return g.op(
+                "Slice", bias, g.ints(0, 0), g.op("Concat", length, length, axis=0), g.ints(2, 3)
+            )
+        places = g.reshape(places, -1)
+        bias = g.op("Gather", g.op("Gather", bias, places, axis=2), places, axis=3)
+        is_padding = g.op("Equal", ids, g.constant(START, np.int32))
         mask = g.op("Where", is_padding, g.constant(MASKED), g.constant(0))
         return g.op("Add", bias, g.op("Unsqueeze", mask, g.ints(1, 2)))
 
     @property
     def _piece(self) -> int:
         """How many numbers a scatter moves at once. A GPU gives each piece a single thread."""
-        return int(os.environ.get("PIECE", 2)) if self.on_gpu else self.layout.head_width
+        return 2 if self.on_gpu else self.layout.head_width
 
     def _targets(self, slots: Value, places: Value, heads: int, width: int) -> Value:
         """Where each piece of (prompts, length, heads, width) lies in (slots, heads, window, width)."""
@@ -179,29 +179,18 @@ class DecoderStep(Stack):
         last_source = g.input("last_source", ["rows"], np.int32)  # the prompt's length, less one
 
         biases = self.position_bias("decoder", layout.steps).transpose(1, 0, 2)
-        mode = os.environ.get("SELF", "block") if self.on_gpu else "gqa"
-        bias = g.op(
-            "Gather", g.constant(biases if mode == "block" else biases[:, :, None]), position
-        )  # (rows, heads, steps)
-        place = g.cast(position, np.int64)
+        bias = g.op("Gather", g.constant(biases), position)  # (rows, heads, steps)
+        attend_to_self = self._attend_by_row if self.on_gpu else self._attend_by_head
         self.embed(token)  # (rows, 1, width)
         for block in range(layout.layers):
             layer = f"decoder.block.{block}.layer"
             x, own = self.read(f"{layer}.0.layer_norm"), f"{layer}.0.SelfAttention"
-            if mode == "block":
-                x = self._attend_with_all_heads(
-                    block, [self.linear(x, f"{own}.{part}") for part in "qkv"], place, bias
-                )
-            else:
-                qkv = g.linear(
-                    x, np.vstack([self.weights[f"{own}.{part}.weight"] for part in "qkv"])
-                )
-                x = self._attend("self", block, (qkv, "", ""), position, bias)
-            self.write(x, f"{own}.o")
+            qkv = [self.linear(x, f"{own}.{part}") for part in "qkv"]
+            self.write(attend_to_self(block, qkv, position, bias), f"{own}.o")
             q = self.linear(self.read(f"{layer}.1.layer_norm"), f"{layer}.1.EncDecAttention.q")
             nothing = g.op("Slice", q, g.ints(0), g.ints(0), g.ints(1))
             self.write(
-                self._attend("cross", block, (q, nothing, nothing), last_source),
+                self._attend("cross", block, [q, nothing, nothing], last_source),
                 f"{layer}.1.EncDecAttention.o",
             )
             self.feed_forward(f"{layer}.2")
@@ -229,11 +218,11 @@ class DecoderStep(Stack):
         # Never in int8: rounding here does fifteen times the harm of all other layers together.
         common = g.op("MatMul", x, g.constant(self.output_layer[list(layout.common)].T))
         banned = g.input("banned", ["rows", 1, BANS], np.int32)
-        masks = g.op("Expand", g.constant(MASKED), g.op("Shape", banned))
+        masks = g.op("Add", g.op("Mul", g.cast(banned), g.constant(0)), g.constant(MASKED))
         return g.op("ScatterElements", g.op("Concat", own, common, axis=-1), banned, masks, axis=-1)
 
     def _attend(
-        self, kind: str, block: int, qkv: tuple[Value, Value, Value], last: Value, bias: Value = ""
+        self, kind: str, block: int, qkv: list[Value], last: Value, bias: Value = ""
     ) -> Value:
         """Appends any new key and value, and attends to each row's cache up to its own `last`."""
         g, shape = self.g, self.layout.slot_shapes()[f"{kind}_k{block}"]
@@ -246,10 +235,11 @@ class DecoderStep(Stack):
             g.output(UPDATED + cache, value)
         return result
 
-    def _attend_with_all_heads(
-        self, block: int, qkv: list[Value], position: Value, bias: Value
-    ) -> Value:
-        """Self-attention as one product a row instead of one a head, which a GPU finds too small.
+    def _attend_by_head(self, block: int, qkv: list[Value], position: Value, bias: Value) -> Value:
+        return self._attend("self", block, qkv, position, self.g.reshape(bias, 0, 0, 1, -1))
+
+    def _attend_by_row(self, block: int, qkv: list[Value], position: Value, bias: Value) -> Value:
+        """Self-attention as one product a row, since one a head is too small for a GPU.
 
         Each head's query is zero outside its own stretch of the keys.
         """
@@ -257,7 +247,10 @@ class DecoderStep(Stack):
         (q, k, v), caches = qkv, []
         for name, new in ((f"self_k{block}", k), (f"self_v{block}", v)):
             cache = g.input(name, ["rows", self.layout.steps, heads * width])
-            g.output(UPDATED + name, g.op("TensorScatter", cache, new, position, axis=1))
+            g.output(
+                UPDATED + name,
+                g.op("TensorScatter", cache, new, g.cast(position, np.int64), axis=1),
+            )
             caches.append(UPDATED + name)
         queries = g.op(
             "Mul", q, g.constant(np.repeat(np.eye(heads), width, axis=1))

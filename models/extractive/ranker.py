@@ -56,10 +56,22 @@ class Ranker(Method):
 def main_places(document: Document, scores: Floats) -> list[int]:
     best, *others = ranking(scores)[:_MOST_MAIN]
     places = {best, *(place for place in others if scores[place] > _ALSO_MAIN)}
-    is_teaser = scores[0] < _STANDS_ALONE or _TO_THE_READER.match(document.sentences[0].clean)
+    is_teaser = scores[0] < _STANDS_ALONE or _speaks_to_reader(document)
     if best == 0 and is_teaser and len(scores) > 1:
         places.add(1)  # a delayed lead: the opening sets the scene, and the news follows
     return sorted(places)
+
+
+def newsworthiness(document: Document, scores: Floats) -> list[int]:
+    """The order in which T5 should get the sentences: the news before a teaser."""
+    order = ranking(scores)
+    if order[0] == 0 and len(order) > 1 and _speaks_to_reader(document):
+        order.insert(0, order.pop(order.index(1)))
+    return order
+
+
+def _speaks_to_reader(document: Document) -> bool:
+    return document.language == "en" and bool(_TO_THE_READER.match(document.sentences[0].clean))
 
 
 def certainty(scores: Floats) -> Floats:
