@@ -1,6 +1,7 @@
 """The `mainevent` command."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -22,6 +23,8 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     configure_logs()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a scheduler's locale may know only ASCII
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         arguments = _parse(list(sys.argv[1:] if argv is None else argv))
         return _COMMANDS[arguments.command].main(arguments)

@@ -1,6 +1,5 @@
 """The output folder: parts that appear whole or not at all, receipts, and the commit."""
 
-import json
 import os
 import re
 import uuid
@@ -16,7 +15,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from fsspec.implementations.local import LocalFileSystem
 
-from ..models.errors import MainEventError, UsageError
+from ..models.errors import UsageError
+from ..models.stored import read_stored
 from .manifest import FORMAT_VERSION, MANIFEST_JSON, RECEIPT_JSON, Manifest, Receipt
 from .shards import open_store
 from .tables import schemas
@@ -43,11 +43,7 @@ class Dataset:
         except (FileNotFoundError, NotADirectoryError):
             return None
         try:
-            if (version := json.loads(data)["format_version"]) > FORMAT_VERSION:
-                raise MainEventError(
-                    f"{self.url} is in format {version}: upgrade mainevent to open it"
-                )
-            return MANIFEST_JSON.validate_json(data)
+            return MANIFEST_JSON.validate_python(read_stored(data, FORMAT_VERSION, self.url))
         except (ValueError, KeyError, TypeError) as error:
             raise UsageError(
                 f"{self.url}/{MANIFEST} is not mainevent's: choose another OUTPUT"

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import MainEventError, UsageError
 from ..runtime.pretrained import Pretrained, Weights, digest, read_weights
+from ..stored import read_stored
 
 BASE_MODEL = "google/flan-t5-small"
 PREFIX = "summarize: "
@@ -30,12 +31,7 @@ class Recipe:
     @classmethod
     def read(cls, folder: Path) -> "Recipe":
         try:
-            fields = json.loads((folder / RECIPE).read_bytes())
-            if fields["format_version"] > FORMAT_VERSION:
-                raise MainEventError(
-                    f"{folder} is in format {fields['format_version']}: upgrade mainevent"
-                )
-            return cls(**fields)
+            return cls(**read_stored((folder / RECIPE).read_bytes(), FORMAT_VERSION, folder))
         except (ValueError, KeyError, TypeError) as error:
             raise UsageError(f"{folder / RECIPE} does not describe a T5: {error!r}") from error
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import MainEventError, UsageError
+from ..errors import UsageError
+from ..stored import read_stored
 from ..text.terms import Floats
 
 FILE = "ranker.json"
@@ -38,11 +39,7 @@ class RankerWeights:
     @classmethod
     def read(cls, folder: Path) -> "RankerWeights":
         try:
-            fields = json.loads((folder / FILE).read_bytes())
-            if fields["format_version"] > FORMAT_VERSION:
-                raise MainEventError(
-                    f"{folder} is in format {fields['format_version']}: upgrade mainevent"
-                )
+            fields = read_stored((folder / FILE).read_bytes(), FORMAT_VERSION, folder)
             return cls(
                 *(Head(**fields[name]) for name in ("main_event", "confidence", "summary")),
                 languages=fields["languages"],

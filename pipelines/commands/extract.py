@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from itertools import islice
 
-from ...models.errors import UsageError
+from ...models.errors import MainEventError, UsageError
 from ...models.runtime.devices import choose_device
 from ...storage.articles import Article, ArticleReader, Reject
 from ...storage.formats import JSON_LINES, TEXT
@@ -44,6 +44,8 @@ def main(arguments: Namespace) -> int:
             message = f"mainevent: {reject.shard} record {reject.record}: {reject.reason}: {reject.detail}"
             print(printable(message), file=sys.stderr)
         shown, rejected = shown + len(chunk.events), rejected + len(chunk.rejects)
+    if not shown + rejected:
+        raise MainEventError("the input is empty")
     if not shown:
         return UNFINISHED
     return DONE_WITH_PROBLEMS if too_many_rejects(rejected, shown + rejected) else DONE

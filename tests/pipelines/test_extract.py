@@ -1,7 +1,9 @@
 import io
 import json
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -46,3 +48,16 @@ main(["extract", {str(examples)!r}])
 sys.exit(", ".join({{"apache_beam", "onnxruntime", "pyarrow", "scipy", "sklearn", "torch"}} & set(sys.modules)) or None)
 """
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).stderr == b""
+
+
+def test_an_ascii_locale_gets_utf8(examples):
+    command = [Path(sys.executable).with_name("mainevent"), "extract", examples, "--json"]
+    result = subprocess.run(
+        command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"}
+    )
+    assert "Río Almíbar".encode() in result.stdout
+
+
+def test_an_empty_input_says_so(cli, tmp_path):
+    (tmp_path / "a.jsonl").touch()
+    assert cli("extract", tmp_path / "a.jsonl") == (1, "", "mainevent: the input is empty\n")

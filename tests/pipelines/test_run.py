@@ -257,3 +257,11 @@ def test_a_killed_run_ends_at_once_and_resumes(run, shard, out, victim):
     assert victim == "launcher" or (job.returncode, "a worker died" in errors) == (1, True)
     assert run(path).status == 0
     assert [row["record"] for row in rows(out)] == list(range(12_000))
+
+
+def test_a_newer_format_is_not_touched(run, shard, out):
+    path = shard("a.jsonl", 3)
+    run(path)
+    (out / "_manifest.json").write_text(json.dumps(manifest(out) | {"format_version": 99}))
+    result = run(path, "--overwrite")
+    assert (result.status, "upgrade mainevent" in result.err, len(rows(out))) == (1, True, 3)
