@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 
+from .. import transforms  # noqa: F401  # before Beam unpickles anything
 from .logs import configure_logs
 
 

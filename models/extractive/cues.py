@@ -8,7 +8,7 @@ import numpy as np
 
 from ..text.memo import Memo
 from ..text.terms import Floats
-from ..text.words import words
+from ..text.words import split_words
 
 # Each is matched against what stands between two spaces.
 _SHAPES = {
@@ -63,7 +63,7 @@ _ALL_SHAPES = re.compile("".join(f"(?:(?=({shape}))|)" for shape in _SHAPES.valu
 def _packed(chunk: str) -> int:
     shapes = _ALL_SHAPES.match(chunk[:40]).groups()  # pyright: ignore[reportOptionalMemberAccess]
     packed = sum(compress(_BITS.values(), shapes))
-    for word in words(chunk[:40]):
+    for word in split_words(chunk[:40]):
         packed |= _WORD_BITS.get(word, 0) | _BITS["past"] * (len(word) > 4 and word.endswith("ed"))
     return packed
 

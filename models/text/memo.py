@@ -6,7 +6,7 @@ from typing import TypeVar
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
-_MOST_ENTRIES = 120_000
+_MOST_ENTRIES = 200_000
 _LONGEST_KEY = 40
 
 

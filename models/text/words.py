@@ -16,8 +16,16 @@ UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u3400-\u9fff\uf
 # Accents and the vowel signs of Hebrew, Arabic and Indic scripts, which `\w` leaves out.
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3"
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}](?:[^\W_{UNSPACED}]|[{_MARKS}])*")
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 _FOLDS = Memo[int, str](lambda code: unicodedata.normalize("NFD", chr(code).lower())[0])
+
+
+def split_words(text: str) -> list[str]:
+    lower = text.lower()
+    if lower.isascii():
+        return _ASCII_WORD.findall(lower)
+    return _WORD.findall(unicodedata.normalize("NFC", lower))
 
 
 class Tokenizer:
@@ -27,8 +35,7 @@ class Tokenizer:
         rewritten = Memo(rewrite).__getitem__
 
         def tokens(chunk: str) -> tuple[str, ...]:
-            found = _WORD.findall(unicodedata.normalize("NFC", chunk.lower()))
-            return tuple(filter(None, map(rewritten, found)))
+            return tuple(filter(None, map(rewritten, split_words(chunk))))
 
         self._tokens_of_chunk = Memo(tokens).__getitem__
 

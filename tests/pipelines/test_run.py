@@ -224,6 +224,15 @@ def test_a_mistake_is_one_line_and_writes_nothing(run, shard, out, arguments, st
     assert message in result.err
 
 
+def test_the_job_loads_no_torch(examples, out):
+    code = f"""
+import sys
+from mainevent.pipelines.cli import main
+sys.exit(main(["run", {str(examples)!r}, "-o", {str(out)!r}]) or "torch" in sys.modules)
+"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
+
+
 def test_beam_options_pass_through(run, shard):
     result = run(shard("a.jsonl", 3), "--", "--runner=NoSuchRunner")
     assert (result.status, "NoSuchRunner" in result.err) == (2, True)
