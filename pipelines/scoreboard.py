@@ -48,6 +48,8 @@ def load_plotting(path: Path) -> Any:
 
 def draw_plot(figures: dict[str, Figures], metrics: Sequence[str], path: Path) -> None:
     figure = load_plotting(path)
+    from matplotlib.ticker import LogFormatter
+
     axes = figure.subplots()
     metric = _present(figures, [*metrics, HIT])[0]
     for number, (method, row) in enumerate(figures.items()):
@@ -68,6 +70,8 @@ def draw_plot(figures: dict[str, Figures], metrics: Sequence[str], path: Path) -
         else:  # another system's cost is unknown
             axes.axhline(row[metric], linestyle="--", color=color, label=label)
     axes.set(xscale="log", xlabel="ms an article", ylabel=f"{metric}, with its 95% interval")
+    for set_format in (axes.xaxis.set_major_formatter, axes.xaxis.set_minor_formatter):
+        set_format(LogFormatter())
     axes.grid(alpha=0.3)
     figure.legend(loc="outside right upper", frameon=False)
     figure.savefig(path, dpi=150)

@@ -39,6 +39,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     started = time.perf_counter()
+    from ...storage.lock import exclusively
     from ..cluster import Cluster
     from ..nightly import NightlyJob
 
@@ -49,8 +50,9 @@ def main(arguments: Namespace) -> int:
         device=arguments.device,
         cluster=Cluster(arguments.workers, tuple(arguments.beam_options)),
     )
-    plan = job.plan(arguments.inputs, arguments.output, overwrite=arguments.overwrite)
-    manifest = job.run(plan)
+    with exclusively(arguments.output):
+        plan = job.plan(arguments.inputs, arguments.output, overwrite=arguments.overwrite)
+        manifest = job.run(plan)
     if manifest.status == "running":
         print(f"Submitted. {plan.dataset.url}/_manifest.json will say when the job is done.")
         return 0

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from mainevent.models import MainEventError
 from mainevent.models.abstractive.abstractor import Abstractor
+from mainevent.models.abstractive.batching import Batching
 from mainevent.models.abstractive.engine import Engine
 from mainevent.models.abstractive.graphs import write_graphs
 from mainevent.models.abstractive.layout import END, Layout
@@ -16,6 +17,7 @@ from mainevent.models.extractor import Extractor
 from mainevent.models.runtime import cache, devices
 from mainevent.models.runtime.graph import quantize_weight
 from mainevent.models.runtime.pretrained import Pretrained
+from mainevent.models.runtime.session import Buffer, open_session
 
 
 def bare_prompt(ids):
@@ -83,6 +85,36 @@ def test_a_prompt_gets_the_same_tokens_alone_and_in_any_batch(style, documents):
     assert [output.tolist() for output in engine.generate([prompts[i] for i in order])] == [
         alone[i] for i in order
     ]
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_the_gpus_graphs_and_padding_give_the_cpus_tokens(style, documents, monkeypatch):
+    abstractor = Abstractor(AbstractSettings(style))
+    english = [
+        document
+        for document in documents.values()
+        if document.language == "en" and len(document) > 1
+    ]
+    prompts = [abstractor.style.prompt(Extractor()(document).brief) for document in english]
+    expected = [
+        output.tolist() for output in abstractor.load_engine("cpu", "float32").generate(prompts)
+    ]
+
+    monkeypatch.setattr(
+        "mainevent.models.abstractive.engine.open_session",
+        lambda path, _: open_session(path, "cpu"),
+    )
+    monkeypatch.setattr(
+        "mainevent.models.abstractive.engine.Buffer",
+        lambda size, dtype, _: Buffer(size, dtype, "cpu"),
+    )
+    monkeypatch.setattr(
+        "mainevent.models.abstractive.engine.batching_for",
+        lambda *_: Batching(2, 8, 512, padded=True),
+    )
+    assert [
+        output.tolist() for output in abstractor.load_engine("cuda", "float32").generate(prompts)
+    ] == expected
 
 
 def test_quantised_weights_cannot_overflow_16_bits():

@@ -10,6 +10,7 @@ import fsspec
 import pyarrow.parquet as pq
 import pytest
 from mainevent.models.extractive.lead import Lead
+from mainevent.storage.lock import exclusively
 
 
 @pytest.fixture
@@ -231,6 +232,12 @@ from mainevent.pipelines.cli import main
 sys.exit(main(["run", {str(examples)!r}, "-o", {str(out)!r}]) or "torch" in sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
+
+
+def test_a_second_run_at_the_same_time_is_turned_away(run, shard, out):
+    with exclusively(str(out)):
+        result = run(shard("a.jsonl", 3))
+    assert (result.status, "another run is writing" in result.err, out.exists()) == (1, True, False)
 
 
 def test_beam_options_pass_through(run, shard):
