@@ -63,8 +63,12 @@ def main_places(document: Document, scores: Floats) -> list[int]:
 
 
 def newsworthiness(document: Document, scores: Floats) -> list[int]:
-    """The order in which T5 should get the sentences: the news before a teaser."""
+    """The order in which T5 gets sentences: the news before a teaser, then the title's echo."""
     order = ranking(scores)
+    # The model trusts position too much to find the title's news at the end of a long text.
+    in_title = document.terms.per_sentence(document.terms.mask(document.title_terms))
+    if in_title.any() and (closest := int(in_title.argmax())) != order[0]:
+        order.insert(1, order.pop(order.index(closest)))
     if order[0] == 0 and len(order) > 1 and _speaks_to_reader(document):
         order.insert(0, order.pop(order.index(1)))
     return order
