@@ -74,7 +74,9 @@ def run_locally(
     try:
         with _only_loopback():
             outcome = _in_background(pipeline.run)
-            while not wait([outcome], _WATCH_SECONDS).done:
+            is_running = True
+            while is_running:
+                is_running = not wait([outcome], _WATCH_SECONDS).done
                 if statuses := [process.returncode for process in _processes if process.poll()]:
                     raise MainEventError(
                         f"a worker died with status {statuses[0]}: run the command again to resume"

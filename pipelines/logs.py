@@ -2,6 +2,7 @@
 
 import logging
 import os
+import threading
 
 
 def configure_logs() -> None:
@@ -17,3 +18,9 @@ def configure_logs() -> None:
     logging.basicConfig(
         format="mainevent: %(message)s", level=level or logging.WARNING, handlers=[handler]
     )
+    threading.excepthook = _log_thread_failure
+
+
+def _log_thread_failure(failure: threading.ExceptHookArgs) -> None:
+    """Beam's reader threads die with a worker, which the launcher reports in one line."""
+    logging.getLogger("threading").error("a thread failed", exc_info=failure.exc_value)

@@ -13,6 +13,7 @@ from .paragraphs import Span
 from .stop_words import ENGLISH
 
 LONGEST_SENTENCE = 1000  # characters; text without full stops is cut into pieces of this size
+_BLOCK = 4 * LONGEST_SENTENCE
 
 # Always followed by a name.
 _TITLES = frozenset(
@@ -70,12 +71,17 @@ def _last_gap(body: str, start: int) -> int:
     return next((gap + 1 for gap in gaps if gap > 0), limit)
 
 
-def _other_ends(body: str, language: str | None) -> list[int]:
-    one_line = re.sub(
-        r"[^\S ]", " ", body
-    )  # sentencex ends at line breaks, and fails on wide spaces
-    found = sentencex.get_sentence_boundaries(language or "en", one_line)  # pyright: ignore[reportAttributeAccessIssue]
-    return [boundary["end_index"] for boundary in found]
+def _other_ends(body: str, language: str | None) -> Iterator[int]:
+    """A block at a time, since sentencex takes quadratic time on text without spaces."""
+    body = re.sub(r"[^\S ]", " ", body)  # it also ends at line breaks, and fails on wide spaces
+    start = 0
+    while start < len(body):
+        block = body[start : start + _BLOCK]
+        found = sentencex.get_sentence_boundaries(language or "en", block)  # pyright: ignore[reportAttributeAccessIssue]
+        ends = [start + boundary["end_index"] for boundary in found[:-1]]  # the last may go on
+        yield from ends
+        is_last = start + _BLOCK >= len(body)
+        start = ends[-1] if ends and ends[-1] > start and not is_last else start + _BLOCK
 
 
 def _english_ends(body: str) -> Iterator[int]:

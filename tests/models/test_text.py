@@ -60,6 +60,11 @@ def test_sentences_end_at_the_marks(language, marked):
     ]
 
 
+def test_a_long_paragraph_in_another_language_splits_alike_throughout():
+    text = "北部海岸发生地震了。" * 3000
+    assert spans(text, "zh") == [(start, start + 10) for start in range(0, len(text), 10)]
+
+
 def test_a_margin_is_no_sentence_end():
     text = (
         "The harbour board agreed on Monday to ask Transport\n"

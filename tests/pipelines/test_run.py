@@ -270,7 +270,7 @@ def test_a_killed_run_ends_at_once_and_resumes(run, shard, out, victim):
         os.kill(job.pid if victim == "launcher" else children[0], 9)
         _, errors = job.communicate(timeout=60)  # the pipe closes only when all workers have gone
     assert manifest(out)["status"] == "running"
-    assert victim == "launcher" or (job.returncode, "a worker died" in errors) == (1, True)
+    assert victim == "launcher" or (job.returncode, errors.count("\n")) == (1, 1), errors
     assert run(path).status == 0
     assert [row["record"] for row in rows(out)] == list(range(12_000))
 

@@ -55,7 +55,8 @@ def pairs(tmp_path):
     text = "A fierce storm sank six old trawlers at Port Elvan early on Monday in the north of the country."
     return write(
         tmp_path / "pairs.jsonl",
-        [{"text": text, "summary": "A storm sank six old trawlers in the north."}] * 9,
+        [{"text": text, "summary": "A storm sank six old trawlers in the north of the country."}]
+        * 9,
     )
 
 
@@ -73,7 +74,7 @@ def test_a_fully_trained_t5_writes_what_it_was_taught(cli, tiny_t5, pairs, tmp_p
     result = cli("extract", pairs, "--abstract", "--json", "--model", tmp_path / "t5")
     assert (
         json.loads(result.out.splitlines()[0])["abstract"]
-        == "A storm sank six old trawlers in the north."
+        == "A storm sank six old trawlers in the north of the country."
     )
 
 
