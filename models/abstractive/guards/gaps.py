@@ -13,6 +13,7 @@ _LEADS_ON = (
     | lexicon.TO_BE
     | frozenset("of and or to for with from at into by".split())
 )
+_ADVERBS = lexicon.TIMES | {"also", "still", "just", "already"}
 _BINDS_BACK = lexicon.RELATIVES | {"of", "than", "or"}
 _OPENS_PHRASE = (
     lexicon.PREPOSITIONS | lexicon.SUBORDINATORS | lexicon.TIMES | {"and", "according", "this"}
@@ -66,10 +67,8 @@ def _is_inner_comma(words: Words, comma: int) -> bool:
         or words[after_name] in _OPENS_PHRASE
     )
     is_within_name = words.is_name(comma - 1) and after_name > comma + 1 and goes_on
-    return is_within_name or "and" in (
-        words[comma + 1],
-        words[words.clause_end(comma) + 1] * (not words.is_verb(comma + 1)),
-    )
+    is_in_list = words[words.clause_end(comma) + 1] == "and" and not words.is_verb(comma + 1)
+    return is_within_name or is_in_list or words[comma + 1] == "and"
 
 
 def _is_participle(words: Words, verb: int) -> bool:
@@ -97,12 +96,7 @@ def _are_modifiers(words: Words, start: int, stop: int) -> bool:
 
 
 def _is_adverb(words: Words, place: int) -> bool:
-    return words[place].endswith("ly") or words[place] in lexicon.TIMES | {
-        "also",
-        "still",
-        "just",
-        "already",
-    }
+    return words[place].endswith("ly") or words[place] in _ADVERBS
 
 
 def _may_lose_modifiers(words: Words, start: int, stop: int) -> bool:
@@ -111,18 +105,14 @@ def _may_lose_modifiers(words: Words, start: int, stop: int) -> bool:
     strands_the = before[-1:] == ["the"] and words.is_name(stop) and not words.is_name(start)
     strands_of = before[-1:] == ["of"] and words.is_name(start)  # "president of [Egypt] Ana Lind"
     loses_the = words[start] == "the" and not words.is_name(stop)
-    return not (
-        strands_the or strands_of or loses_the or words[stop - 1] == "("
-    ) and lexicon.UNIVERSALS.isdisjoint(before)
+    is_broken = strands_the or strands_of or loses_the or words[stop - 1] == "("
+    return not is_broken and lexicon.UNIVERSALS.isdisjoint(before)
 
 
 def _is_safe_opening(words: Words, first: int) -> bool:
     """What goes is a preamble, a source, or a title before a name."""
-    starts = (
-        [words.clause_start(first)]
-        if words.subject or not any(map(words.is_verb, range(first)))
-        else []
-    )
+    has_preamble = words.subject or not any(map(words.is_verb, range(first)))
+    starts = [words.clause_start(first)] if has_preamble else []
     for verb in sayings(words, trailing=False):
         starts += [
             place + 1
