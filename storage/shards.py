@@ -11,11 +11,12 @@ from typing import Any, BinaryIO, cast
 import fsspec
 from fsspec.implementations.local import LocalFileSystem
 
-from ..models.errors import MainEventError
+from ..models.errors import MainEventError, UsageError
 from .formats import format_of
 
 Listing = dict[str, dict[str, Any]]
 
+_HAS_SECRET = re.compile(r"://[^/@]*:[^/@]*@|^https?://.*\?.*=")
 _VERSION_KEYS = ("ETag", "etag", "generation", "mtime", "updated", "last_modified", "created")
 
 
@@ -28,6 +29,10 @@ class Shard:
 
 
 def open_store(url: str) -> tuple[fsspec.AbstractFileSystem, str]:
+    if _HAS_SECRET.search(url):  # URLs are written to the manifest and to every row
+        raise UsageError(
+            "a URL may hold no password and no query: give credentials through fsspec's configuration"
+        )
     try:
         store, path = fsspec.url_to_fs(url)
     except (ImportError, ValueError) as error:

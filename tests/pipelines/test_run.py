@@ -240,6 +240,14 @@ def test_a_second_run_at_the_same_time_is_turned_away(run, shard, out):
     assert (result.status, "another run is writing" in result.err, out.exists()) == (1, True, False)
 
 
+@pytest.mark.parametrize(
+    "url", ["http://me:hunter2@127.0.0.1/a.jsonl", "http://127.0.0.1/a.jsonl?sig=hunter2"]
+)
+def test_a_secret_in_a_url_is_refused_and_not_repeated(run, out, url):
+    result = run(url)
+    assert (result.status, "hunter2" in result.err, out.exists()) == (2, False, False)
+
+
 def test_beam_options_pass_through(run, shard):
     result = run(shard("a.jsonl", 3), "--", "--runner=NoSuchRunner")
     assert (result.status, "NoSuchRunner" in result.err) == (2, True)
