@@ -22,7 +22,7 @@ _WORD = re.compile(
     r"|--+|''|\S)"
 )
 _COMMA_BEFORE_LAST_QUOTE = re.compile(r",([\"'”’]\.?)$")
-# The training data is as terse as a headline. These make the model go on to say who did what.
+# The training data is as terse as a headline. This makes the model go on to say who did what.
 _STOP_PENALTY = 0.75
 _FEWEST_WORDS = 3
 
@@ -70,13 +70,10 @@ class Condensed(Style):
         biases[firsts[words.end] :] = -_STOP_PENALTY * self.guarded
 
         follows = np.eye(len(choices), self.window, dtype=bool)  # within a word, its next token
-        borders = np.flatnonzero(
-            np.diff(firsts, append=len(choices))
-        )  # words with tokens, and the end
-        tokens, jumps = (
-            np.array(firsts)[borders],
-            safe_jumps(words) if self.guarded else all_jumps(words),
-        )
+        jumps = safe_jumps(words) if self.guarded else all_jumps(words)
+        # The words that have tokens of their own, and the end.
+        borders = np.flatnonzero(np.diff(firsts, append=len(choices)))
+        tokens = np.array(firsts)[borders]
         follows[np.ix_(tokens, tokens)] = jumps[np.ix_(borders, borders)]
         return Prompt(np.array(ids, np.int32), choices, biases, np.packbits(follows, axis=1))
 

@@ -58,19 +58,17 @@ class Trial:
 
     def __call__(self, examples: Sequence[Example]) -> list[Result]:
         """Leaves out articles with no answer, or with no sentence to choose."""
-        examples = [
-            each
-            for each in examples
-            if (each.references or each.main_event) and _has_sentences(each)
-        ]
+        answered = (each for each in examples if each.references or each.main_event)
+        parsed = [(each, document) for each in answered if (document := _document_of(each))]
+        examples = [example for example, _ in parsed]
         by_method = {
             name: self._abstracts(examples) if name == T5 else self._extracts(name, examples)
             for name in self.methods
         }
         results = []
-        for place, example in enumerate(examples):
+        for place, (example, document) in enumerate(parsed):
             outcomes = {name: outcomes[place] for name, outcomes in by_method.items()}
-            document, tokens = example.document(), words(example.text)
+            tokens = words(example.text)
             for name, summary in example.systems.items():
                 outcomes[name] = Outcome(self._rouge(example, document, summary), None, None)
             results.append(Result(len(set(tokens)) / len(tokens), outcomes))
@@ -127,11 +125,11 @@ class Trial:
         )
 
 
-def _has_sentences(example: Example) -> bool:
+def _document_of(example: Example) -> Document | None:
     try:
-        return bool(example.document())
+        return example.document()
     except RejectedError:
-        return False
+        return None
 
 
 @cache
