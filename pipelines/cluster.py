@@ -22,6 +22,10 @@ class Cluster:
     workers: int | None = None
     beam_options: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        if self.beam_options and not self.beam_options[0].startswith("--"):
+            raise UsageError(f"Beam's options follow --, and {self.beam_options[0]!r} is none")
+
     @property
     def is_local(self) -> bool:
         return (self._option("runner") or "direct").lower() in _LOCAL_RUNNERS
@@ -58,8 +62,6 @@ class Cluster:
 
         from .local_runner import run_locally
 
-        if stray := [option for option in self.beam_options[:1] if not option.startswith("--")]:
-            raise UsageError(f"Beam's options follow --, and {stray[0]!r} is none")
         options = PipelineOptions(list(self.beam_options))
         if self.is_local:
             run_locally(build, options, lanes, watch)

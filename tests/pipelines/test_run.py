@@ -216,6 +216,7 @@ def test_a_kept_field_never_replaces_a_result(run, tmp_path, out):
         (["--field", "text=story"], 2, "--field text=NAME"),
         (["--field", "story"], 2, "--field takes FIELD=NAME"),
         (["--workers", "0"], 2, "above 0"),
+        (["--", "stray"], 2, "Beam's options follow --"),
         (["--abstract", "--model", "."], 2, "the model folder . lacks config.json"),
     ],
 )
