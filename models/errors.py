@@ -1,5 +1,7 @@
 """The errors that users are meant to read: each message is one line that names the fix."""
 
+from importlib.util import find_spec
+
 
 class MainEventError(Exception):
     """The work could not be done."""
@@ -18,3 +20,8 @@ class RejectedError(MainEventError, ValueError):
 
     def __str__(self) -> str:
         return f"{self.reason}: {self.detail}"
+
+
+def require(extra: str, *modules: str) -> None:
+    if missing := [module for module in modules if find_spec(module) is None]:
+        raise MainEventError(f"this needs {missing[0]}: install mainevent with its `{extra}` extra")

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from typing import NoReturn
 from ..models.errors import MainEventError, UsageError
 from ..storage.outcome import UNFINISHED, WRONG_USAGE
 from .commands import evaluate, extract, run, train
-from .logs import configure_logs
+from .logs import cause_of, configure_logs
 
 _COMMANDS = {"run": run, "extract": extract, "evaluate": evaluate, "train": train}
 
@@ -34,6 +35,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (MainEventError, OSError) as error:
         print(f"mainevent: {error}", file=sys.stderr)
         return WRONG_USAGE if isinstance(error, UsageError) else UNFINISHED
+    except Exception as error:  # each store's client has its own, outside OSError
+        logging.getLogger("traceback").exception("unexpected")
+        print(
+            f"mainevent: {type(error).__name__}: {cause_of(error)} (MAINEVENT_LOG=info shows where)",
+            file=sys.stderr,
+        )
+        return UNFINISHED
     except KeyboardInterrupt:
         print("mainevent: interrupted", file=sys.stderr)
         return UNFINISHED

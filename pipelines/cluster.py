@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..models.errors import MainEventError, UsageError
+from .logs import cause_of
 
 if TYPE_CHECKING:
     import apache_beam as beam
@@ -29,6 +30,11 @@ class Cluster:
     @property
     def is_local(self) -> bool:
         return (self._option("runner") or "direct").lower() in _LOCAL_RUNNERS
+
+    @property
+    def is_template(self) -> bool:
+        """Dataflow starts a template's job itself, and expects one even with nothing to do."""
+        return bool(self._option("template_location"))
 
     @property
     def temporary_folder(self) -> str:
@@ -59,6 +65,7 @@ class Cluster:
         """Builds the pipeline and runs it, calling `watch` now and then."""
         from apache_beam import Pipeline
         from apache_beam.options.pipeline_options import PipelineOptions, StandardOptions
+        from apache_beam.runners.runner import PipelineState
 
         from .local_runner import run_locally
 
@@ -71,12 +78,13 @@ class Cluster:
         except ValueError as error:
             raise UsageError(" ".join(str(error).split())) from error
         build(pipeline)
-        result = pipeline.run()
-        if not options.view_as(StandardOptions).no_wait_until_finish:
-            try:
-                result.wait_until_finish()
-            except Exception as error:
-                raise MainEventError(f"the job failed: {error}") from error
+        try:
+            result = pipeline.run()
+            waits = not (self.is_template or options.view_as(StandardOptions).no_wait_until_finish)
+            if waits and (state := result.wait_until_finish()) != PipelineState.DONE:
+                raise RuntimeError(f"it ended in the state {state}")
+        except Exception as error:
+            raise MainEventError(f"the job failed: {cause_of(error)}") from error
 
     def _option(self, name: str) -> str | None:
         """Read without Beam, which takes seconds to import."""

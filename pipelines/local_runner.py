@@ -4,7 +4,6 @@ As it comes, it listens on every network interface and waits for ever on a worke
 """
 
 import os
-import re
 import subprocess
 import sys
 import threading
@@ -26,6 +25,7 @@ from google.protobuf import json_format
 
 from ..models.errors import MainEventError
 from . import worker
+from .logs import cause_of
 
 _WATCH_SECONDS = 0.5
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
@@ -86,7 +86,7 @@ def run_locally(
         while _processes:
             _processes.pop().communicate()
     if error := outcome.exception():
-        raise MainEventError(f"the job failed: {_cause(error)}") from error
+        raise MainEventError(f"the job failed: {cause_of(error)}") from error
 
 
 def _in_background(function: Callable[[], object]) -> Future[object]:
@@ -118,9 +118,3 @@ def _only_loopback() -> Iterator[None]:
         yield
     finally:
         grpc.server = make_server
-
-
-def _cause(error: BaseException) -> str:
-    """The last line of a worker's traceback, without Beam's wrapping."""
-    last_line = (str(error).strip().splitlines() or [repr(error)])[-1]
-    return re.sub(r"^(?:[\w.]+Error: )+|\s*\[while running .*", "", last_line)

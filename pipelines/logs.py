@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import threading
 
 
@@ -19,6 +20,12 @@ def configure_logs() -> None:
         format="mainevent: %(message)s", level=level or logging.WARNING, handlers=[handler]
     )
     threading.excepthook = _log_thread_failure
+
+
+def cause_of(error: BaseException) -> str:
+    """The last line of a worker's traceback, without Beam's wrapping."""
+    last_line = (str(error).strip().splitlines() or [repr(error)])[-1]
+    return re.sub(r"^(?:[\w.]+Error: )+|\s*\[while running .*", "", last_line)
 
 
 def _log_thread_failure(failure: threading.ExceptHookArgs) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from ..models.abstractive.abstractor import Abstractor
@@ -33,6 +33,7 @@ class NightlyJob:
     abstracts: AbstractSettings | None
     device: str
     cluster: Cluster
+    accelerator: str | None = None  # a resource hint for the T5 stage
 
     def plan(self, inputs: Sequence[str], output: str, *, overwrite: bool = False) -> Plan:
         dataset = Dataset(
@@ -53,8 +54,8 @@ class NightlyJob:
     def run(self, plan: Plan) -> Manifest:
         if plan.pending and self._abstractor and self.cluster.is_local:
             self._abstractor.build_graphs(choose_device(self.device))  # here, to keep workers small
-        plan.record()
-        if not plan.pending:
+        if not plan.pending and not self.cluster.is_template:
+            plan.record()
             return plan.dataset.commit()
 
         seconds = plan.records * (_EXTRACT_SECONDS + _ABSTRACT_SECONDS * bool(self.abstracts))
@@ -65,9 +66,11 @@ class NightlyJob:
                 finished = plan.dataset.finished_units()
                 show(sum(unit.records for unit in plan.pending if unit.number in finished))
 
-            self.cluster.run(
-                partial(self.build, lanes=lanes, dataset=plan.dataset), len(lanes), watch
-            )
+            def prepare(pipeline: "beam.Pipeline") -> None:
+                self.build(pipeline, lanes, plan.dataset)
+                plan.record()  # last, so that a wrong Beam option leaves the output as it was
+
+            self.cluster.run(prepare, len(lanes), watch)
         return cast(Manifest, plan.dataset.read_manifest())
 
     def build(self, pipeline: "beam.Pipeline", lanes: list[list[Unit]], dataset: Dataset) -> None:
@@ -82,8 +85,13 @@ class NightlyJob:
             | "Spread" >> Spread(lanes)
             | "Extract" >> ReadAndExtract(self.reader, self.extractor)
         )
-        if self.abstracts:
-            chunks |= "Abstract" >> WriteAbstracts(self.abstracts, self.device)
+        if self._abstractor:
+            t5 = WriteAbstracts(
+                self._abstractor.settings, self._abstractor.checkpoint.revision, self.device
+            )
+            chunks |= "Abstract" >> t5.with_resource_hints(
+                **({"accelerator": self.accelerator} if self.accelerator else {})
+            )
         _ = chunks | "Write" >> WriteAndCommit(dataset)
 
     @cached_property
@@ -108,4 +116,5 @@ class NightlyJob:
             "abstract": abstract,
             "field": self.reader.renamed,
             "keep": self.reader.keep,
+            "encoding": self.reader.encoding,
         }

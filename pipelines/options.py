@@ -1,6 +1,7 @@
 """Options that several commands share, so that each means the same everywhere."""
 
 import argparse
+import codecs
 from argparse import ArgumentParser, Namespace
 
 from ..models.abstractive.settings import MAX_TOKENS, STYLES, AbstractSettings
@@ -16,13 +17,17 @@ def add_input(parser: ArgumentParser) -> None:
         "--field", action="append", default=[], metavar="FIELD=NAME",
         help="the input's name for a field, as in text=story_body; may be repeated",
     )  # fmt: skip
+    parser.add_argument(
+        "--encoding", type=_encoding, metavar="NAME",
+        help="of JSON, CSV and text files, as in cp1252 or utf-16 (default: utf-8)",
+    )  # fmt: skip
 
 
 def reader(arguments: Namespace, keep: tuple[str, ...] = ()) -> ArticleReader:
     pairs = [setting.partition("=") for settings in arguments.field for setting in names(settings)]
     if wrong := [field for field, _, name in pairs if not name]:
         raise UsageError(f"--field takes FIELD=NAME, as in text=story_body, not {wrong[0]!r}")
-    return ArticleReader({field: name for field, _, name in pairs}, keep)
+    return ArticleReader({field: name for field, _, name in pairs}, keep, arguments.encoding)
 
 
 def add_extraction(
@@ -96,3 +101,12 @@ def positive(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
     return int(text)
+
+
+def _encoding(text: str) -> str | None:
+    try:
+        "".encode(text)  # unlike `lookup`, this refuses codecs that are not for text
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"{text!r} is no encoding") from None
+    name = codecs.lookup(text).name
+    return None if name.startswith("utf-8") else name

@@ -6,27 +6,17 @@ import math
 import re
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
-from ..models.errors import RejectedError, UsageError
+from ..models.errors import MainEventError, RejectedError, UsageError
 from .dates import parse_date
-from .formats.format import LARGEST_RECORD, Fields, Format
+from .fields import USUAL_NAMES, Fields, by_plain_name, plain_name
+from .formats.format import ENCODING_ADVICE, LARGEST_RECORD, Format, Hints
+from .markup import has_markup, markup_to_text
 
-# The first of these that a record fills is used. Case, spaces, "_" and "-" do not count.
-USUAL_NAMES = {
-    "text": ("text", "maintext", "articlebody", "articletext", "fulltext", "bodytext", "content", "body",
-             "article", "document"),
-    "id": ("id", "articleid", "docid", "guid", "uuid"),
-    "title": ("title", "headline"),
-    "url": ("url", "link", "uri", "weburl"),
-    "source": ("source", "publisher", "publication", "outlet", "sourcename", "sourcedomain"),
-    "published": ("published", "publishedat", "datepublished", "datepublish", "publishdate", "publisheddate",
-                  "publicationdate", "pubdate", "date", "timestamp"),
-    "language": ("language", "lang"),
-    "summary": ("summaries", "summary", "references", "reference", "highlights", "abstract", "target"),
-    "main_event": ("mainevent",),
-}  # fmt: skip
 COPIED = ("id", "title", "url", "source", "published", "language")
+_WHOLE_FLOAT = re.compile(r"^(\d+)\.0$")  # pandas writes the id 7 as 7.0
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -47,7 +37,7 @@ class Article:
 
     def value(self, name: str) -> Any:
         """Of a field under the input's own name."""
-        return self.fields.get(_plain(name))
+        return self.fields.get(plain_name(name))
 
     def reject(self, error: RejectedError) -> "Reject":
         return Reject(self.shard, self.record, self.id, error.reason, error.detail)
@@ -66,12 +56,18 @@ class Reject:
 class ArticleReader:
     renamed: dict[str, str] = field(default_factory=dict)  # `--field`: our name to the input's
     keep: tuple[str, ...] = ()
+    encoding: str | None = None  # None for UTF-8
 
     def __post_init__(self) -> None:
         if unknown := self.renamed.keys() - USUAL_NAMES.keys():
             raise UsageError(
                 f"--field cannot set {min(unknown)!r}: choose from {', '.join(USUAL_NAMES)}"
             )
+
+    @cached_property
+    def hints(self) -> Hints:
+        names = frozenset(name for ours in USUAL_NAMES for name in self._names(ours))
+        return Hints(self.encoding, names, self._names("text"))
 
     def read(self, shard: str, record: int, data: bytes, kind: Format) -> Article | Reject:
         fields: Fields = {}
@@ -82,20 +78,25 @@ class ArticleReader:
             return self._article(shard, record, fields)
         except RejectedError as error:
             reason, detail = error.reason, error.detail
-        except UnicodeDecodeError as error:
-            reason, detail = "invalid_encoding", f"byte {error.start} of the record is not UTF-8"
-        except (ValueError, RecursionError) as error:
-            reason, detail = "invalid_record", str(error)
+        except UnicodeDecodeError:
+            reason, detail = (
+                "invalid_encoding",
+                f"the record is not {self.encoding or 'UTF-8'}: {ENCODING_ADVICE}",
+            )
+        except (MainEventError, MemoryError):
+            raise  # not this record's fault
+        except Exception as error:
+            reason, detail = "invalid_record", str(error) or type(error).__name__
         return Reject(
             shard,
             record,
-            _as_text(self.find(_by_plain_name(fields), "id")),
+            _as_text(self.find(by_plain_name(fields), "id")),
             reason,
             _valid(detail),
         )
 
     def _article(self, shard: str, record: int, fields: Fields) -> Article:
-        plain = _by_plain_name(fields)
+        plain = by_plain_name(fields)
         text = self.find(plain, "text")
         if isinstance(text, list) and all(isinstance(paragraph, str) for paragraph in text):
             text = "\n\n".join(text)
@@ -108,17 +109,22 @@ class ArticleReader:
         if not isinstance(text, str):
             raise RejectedError("invalid_text", f"the text is a {type(text).__name__}")
         text = _valid(text)
+        has_offsets = isinstance(self.find(plain, "main_event"), list)
+        if has_markup(text) and not has_offsets:
+            text = markup_to_text(text)
 
         found = {name: _as_text(self.find(plain, name)) for name in COPIED}
+        if found["title"] and has_markup(found["title"]):
+            found["title"] = markup_to_text(found["title"]) or None
         published = parse_date(found["published"]) if found["published"] else None
         kept = {
-            name: text if name == "text" else _as_text(plain.get(_plain(name)))
+            name: text if name == "text" else _as_text(plain.get(plain_name(name)))
             for name in self.keep
         }
         return Article(
             shard=shard,
             record=record,
-            id=found["id"]
+            id=_WHOLE_FLOAT.sub(r"\1", found["id"] or "")
             or hashlib.sha256(f"{found['title'] or ''}\n{text}".encode()).hexdigest()[:16],
             text=text,
             title=found["title"],
@@ -132,7 +138,7 @@ class ArticleReader:
         )
 
     def _names(self, name: str) -> tuple[str, ...]:
-        return (_plain(self.renamed[name]),) if name in self.renamed else USUAL_NAMES[name]
+        return (plain_name(self.renamed[name]),) if name in self.renamed else USUAL_NAMES[name]
 
     def find(self, plain: Fields, name: str) -> Any:
         """The value of one of our fields, or None."""
@@ -140,17 +146,11 @@ class ArticleReader:
             value = plain.get(candidate)
             if isinstance(value, dict) and name == "source":  # as news APIs give it
                 value = value.get("name") or value.get("title") or value
+            if isinstance(value, dict) and "rendered" in value:  # as WordPress gives it
+                value = markup_to_text(_valid(str(value["rendered"])))
             if not _is_blank(value):
                 return value
         return None
-
-
-def _plain(name: str) -> str:
-    return name.lower().replace("_", "").replace("-", "").replace(" ", "")
-
-
-def _by_plain_name(fields: Fields) -> Fields:
-    return {_plain(name): value for name, value in reversed(fields.items())}
 
 
 def _is_blank(value: Any) -> bool:
@@ -162,7 +162,7 @@ def _is_blank(value: Any) -> bool:
 def _as_text(value: Any) -> str | None:
     if _is_blank(value):
         return None
-    if isinstance(value, float) and value.is_integer():  # pandas writes the id 7 as 7.0
+    if isinstance(value, float) and value.is_integer():
         value = int(value)
     return _valid(
         value.strip() if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -5,7 +5,7 @@ import re
 import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, cast
 
@@ -15,15 +15,15 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from fsspec.implementations.local import LocalFileSystem
 
-from ..models.errors import UsageError
+from ..models.errors import MainEventError, UsageError
+from ..models.runtime.stores import open_store
 from ..models.stored import read_stored
 from .manifest import FORMAT_VERSION, MANIFEST_JSON, RECEIPT_JSON, Manifest, Receipt
-from .shards import open_store
 from .tables import schemas
 
 MANIFEST = "_manifest.json"
 TABLES = ("events", "rejects")
-_RECEIPTS, _ASIDE = "_work/receipts", "_work/aside"
+_RECEIPTS, _ASIDE, _TURNS = "_work/receipts", "_work/aside", "_work/turns"
 _OWN_FILE = re.compile(
     rf"(?:(?:{'|'.join(TABLES)})/part-|{_RECEIPTS}/)(?:(?P<unit>\d{{6,}})|empty)\.(?:parquet|json)"
     rf"|{_ASIDE}/[0-9a-f]{{32}}"
@@ -36,6 +36,33 @@ Row = Mapping[str, Any]
 class Dataset:
     url: str
     kept_columns: tuple[str, ...] = ()
+    turn: int = 0  # runs are numbered, and each stops writing when the next one starts
+
+    def for_next_turn(self) -> "Dataset":
+        turns = (name.rpartition("/")[2] for name in self._files(_TURNS))
+        return replace(self, turn=1 + max(map(int, filter(str.isdigit, turns)), default=0))
+
+    def take_turn(self) -> None:
+        """Of two runs that planned from the same state, only one gets past this."""
+        store, path, mark = self._store, self._turn_path(self.turn), uuid.uuid4().bytes
+        if isinstance(store, LocalFileSystem):
+            store.makedirs(self._path(_TURNS), exist_ok=True)
+        try:
+            with store.open(path, "xb") as stream:
+                stream.write(mark)  # pyright: ignore[reportArgumentType]
+        except OSError:  # also when a request that worked is tried again, hence the mark
+            if not store.exists(path):
+                raise
+        if store.cat_file(path) != mark:
+            raise MainEventError(f"another run is writing to {self.url}: wait until it ends")
+
+    def _check_turn(self) -> None:
+        self._store.invalidate_cache()
+        if self._store.exists(self._turn_path(self.turn + 1)):
+            raise MainEventError(f"a later run has taken over {self.url}, and will finish the work")
+
+    def _turn_path(self, turn: int) -> str:
+        return self._path(f"{_TURNS}/{turn:06}")
 
     def read_manifest(self) -> Manifest | None:
         try:
@@ -57,8 +84,10 @@ class Dataset:
         if self._store.isfile(self._path()):
             raise UsageError(f"{self.url} is a file: OUTPUT must be a folder")
         for name in self._files():
-            is_own = name == MANIFEST or (
-                _OWN_FILE.fullmatch(name) and (is_ours or name.startswith(_ASIDE))
+            is_own = (
+                name == MANIFEST
+                or name.startswith((_ASIDE, _TURNS))
+                or (is_ours and _OWN_FILE.fullmatch(name))
             )
             if is_own or name.rpartition("/")[2].startswith("."):
                 continue
@@ -101,7 +130,9 @@ class Dataset:
         self._publish(f"{_RECEIPTS}/{unit:06}.json", RECEIPT_JSON.dump_json(receipt))
 
     def commit(self) -> Manifest:
+        self._check_turn()
         manifest = cast(Manifest, self.read_manifest())
+        self.sweep(unit.number for unit in manifest.units)  # an earlier run may have written late
         receipts = self._receipts([unit.number for unit in manifest.units])
         for table in TABLES:
             if not self._parts(table):  # readers fail on a table without files
@@ -141,6 +172,7 @@ class Dataset:
 
     def _publish(self, name: str, data: bytes) -> None:
         """An object store shows an upload only once it is whole. Elsewhere a rename does that."""
+        self._check_turn()
         store, path = self._store, self._path(name)
         if not isinstance(store, LocalFileSystem):
             store.pipe_file(path, data)

@@ -2,7 +2,7 @@
 
 import warnings
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from dateutil import parser
 
@@ -16,11 +16,18 @@ _ZONES = {name: hours * 3600 for name, hours in _HOURS.items()}
 def parse_date(text: str) -> datetime | None:
     """None for what is no date, or could be two: 01/02/2024. A time without a zone is UTC."""
     text = text.strip()
-    for read in (_from_epoch, datetime.fromisoformat, _from_prose):
+    for read in (_from_spreadsheet, _from_epoch, datetime.fromisoformat, _from_prose):
         with suppress(ValueError, OverflowError, OSError, parser.UnknownTimezoneWarning):
             date = read(text)
             return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
     return None
+
+
+def _from_spreadsheet(text: str) -> datetime:
+    """A count of days, as a date cell shows it without its format: from 1954 to 2064."""
+    if not 20_000 < float(text) < 60_000:
+        raise ValueError(text)
+    return datetime(1899, 12, 30) + timedelta(seconds=round(float(text) * 86_400))
 
 
 def _from_epoch(text: str) -> datetime:

@@ -9,7 +9,7 @@ from ..models.errors import MainEventError, UsageError
 from ..models.example import Example
 from ..models.text.paragraphs import Span
 from .articles import Article, ArticleReader, Reject
-from .reading import read_articles
+from .reading import UNREADABLE, read_articles
 
 
 def read_examples(
@@ -20,7 +20,7 @@ def read_examples(
     for result in read_articles(inputs, reader):
         if not isinstance(result, Reject):
             examples.append(_example(result, reader, systems))
-        elif result.reason == "unreadable":
+        elif result.reason == UNREADABLE:
             raise MainEventError(f"{result.shard}: {result.detail}")
         else:
             rejects[result.reason] += 1

@@ -27,6 +27,7 @@ class Plan:
 
     def record(self) -> None:
         """The first change that a run makes. The manifest goes first, so a crash loses nothing."""
+        self.dataset.take_turn()
         self.dataset.write_manifest(self.manifest)
         self.dataset.sweep(
             {unit.number for unit in self.manifest.units} - {unit.number for unit in self.pending}
@@ -38,6 +39,7 @@ def make_plan(
     *, workers: int, overwrite: bool,
 ) -> Plan:  # fmt: skip
     """Reads, and writes nothing."""
+    dataset = dataset.for_next_turn()
     manifest = _starting_point(dataset, json.loads(json.dumps(settings)), overwrite)
     finished = dataset.finished_units() - dataset.lost_units()
     entries = {entry.url: replace(entry, given=False) for entry in manifest.shards}

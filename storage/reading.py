@@ -8,15 +8,17 @@ from .formats import Format, format_of
 from .shards import list_shards, read_records
 from .survey import missing_text_message
 
+UNREADABLE = "unreadable"  # the reason of a reject that stands for the rest of its file
+
 
 def read_articles(inputs: Iterable[str], reader: ArticleReader) -> Iterator[Article | Reject]:
     for shard in list_shards(inputs):
         try:
             kind = format_of(shard.url)
         except ValueError as error:
-            yield Reject(shard.url, 0, None, "unreadable", str(error))
+            yield Reject(shard.url, 0, None, UNREADABLE, str(error))
         else:
-            yield from read_stream(shard.url, read_records(shard.url), kind, reader)
+            yield from read_stream(shard.url, read_records(shard.url, reader.hints), kind, reader)
 
 
 def read_stream(
@@ -38,6 +40,6 @@ def read_stream(
                 yield result
             count += 1
     except Exception as error:  # each store, codec and format has its own
-        yield Reject(shard, count, None, "unreadable", str(error) or type(error).__name__)
+        yield Reject(shard, count, None, UNREADABLE, str(error) or type(error).__name__)
     if lacking and len(lacking) == count:
         raise UsageError(missing_text_message(lacking[0]))

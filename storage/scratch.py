@@ -8,7 +8,7 @@ from typing import Generic, TypeVar, cast
 
 from pydantic import TypeAdapter
 
-from .shards import open_store
+from ..models.runtime.stores import open_store
 
 T = TypeVar("T")
 

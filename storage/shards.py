@@ -2,22 +2,25 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from datetime import datetime
 from glob import has_magic
-from typing import Any, BinaryIO, cast
+from posixpath import basename, dirname
+from typing import TypeVar, cast
 
-import fsspec
+from fsspec import AbstractFileSystem
 from fsspec.implementations.local import LocalFileSystem
 
-from ..models.errors import MainEventError, UsageError
-from .formats import format_of
+from ..models.errors import MainEventError
+from ..models.runtime.stores import Listing, open_store, stamp_of, url_in
+from .formats import Hints, codec_of, format_of
+from .streams import unpacked
 
-Listing = dict[str, dict[str, Any]]
-
-_HAS_SECRET = re.compile(r"://[^/@]*:[^/@]*@|^https?://.*\?.*=")
-_VERSION_KEYS = ("ETag", "etag", "generation", "mtime", "updated", "last_modified", "created")
+_DOWNLOAD = 8 * 2**20  # bytes a request
+_READERS = 16
+A = TypeVar("A")
+B = TypeVar("B")
 
 
 @dataclass(frozen=True)
@@ -28,21 +31,9 @@ class Shard:
     stamp: str
 
 
-def open_store(url: str) -> tuple[fsspec.AbstractFileSystem, str]:
-    if _HAS_SECRET.search(url):  # URLs are written to the manifest and to every row
-        raise UsageError(
-            "a URL may hold no password and no query: give credentials through fsspec's configuration"
-        )
-    try:
-        store, path = fsspec.url_to_fs(url)
-    except (ImportError, ValueError) as error:
-        raise MainEventError(f"cannot open {url}: {error}") from error
-    return store, os.path.realpath(path) if isinstance(store, LocalFileSystem) else path
-
-
 def canonical_url(url: str) -> str:
     store, path = open_store(url)
-    return store.unstrip_protocol(path)
+    return url_in(store, path, url)
 
 
 def list_shards(inputs: Iterable[str], outside: str | None = None) -> list[Shard]:
@@ -67,41 +58,63 @@ def current_stamp(url: str) -> str | None:
     store, path = open_store(url)
     store.invalidate_cache(path)
     try:
-        return _stamp(store.info(path))
+        return stamp_of(store.info(path))
     except FileNotFoundError:
         return None
 
 
-def read_records(url: str) -> Iterator[bytes]:
+def read_records(url: str, hints: Hints) -> Iterator[bytes]:
     kind = format_of(url)
     store, path = open_store(url)
-    with store.open(path, "rb", compression="infer") as stream:
-        yield from kind.split(cast(BinaryIO, stream))
+    with store.open(path, "rb", block_size=_DOWNLOAD) as file:
+        yield from kind.split(unpacked(file, codec_of(url)), hints)
+
+
+def side_by_side(read: Callable[[A], B], items: Sequence[A], place: str) -> list[B]:
+    """Overlaps the waits of a remote store. On a local disk, threads would only contend."""
+    if place.startswith("file://"):
+        return list(map(read, items))
+    with ThreadPoolExecutor(_READERS) as pool:
+        return list(pool.map(read, items))
 
 
 def _expand(given: str) -> Iterator[Shard]:
     store, path = open_store(given)
     is_pattern = has_magic(path) and not store.exists(path)
-    matches = cast(Listing, store.glob(path, detail=True)) if is_pattern else {path: {}}
+    matches = _glob(store, path) if is_pattern else {path: {}}
     named = re.sub(r"[^/]*[*?[].*", "", path) if is_pattern else path  # what is named may be hidden
     for match, info in sorted(matches.items()):
         is_file = info.get("type") == "file"
-        files = {match: info} if is_file else cast(Listing, store.find(match, detail=True))
+        files = {match: info} if is_file else _find(store, match)
         for name in sorted(files):
             if name.endswith("/") or any(map(_is_hidden, name.removeprefix(named).split("/"))):
                 continue
             if not isinstance(store, LocalFileSystem):
-                yield Shard(store.unstrip_protocol(name), _stamp(files[name] or store.info(name)))
+                yield Shard(url_in(store, name, given), stamp_of(files[name] or store.info(name)))
             elif not os.path.isdir(real := os.path.realpath(name)):  # a file has one name
                 yield Shard(store.unstrip_protocol(real), current_stamp(real) or "")
-            elif not os.path.realpath(os.path.dirname(name)).startswith(real):  # no loop
+            elif not os.path.realpath(dirname(name)).startswith(real):  # no loop
                 yield from _expand(real)
+
+
+def _glob(store: AbstractFileSystem, pattern: str) -> Listing:
+    if not store.async_impl:
+        _try_folders(store, cast(Listing, store.glob(dirname(pattern), detail=True)))
+    return cast(Listing, store.glob(pattern, detail=True))
+
+
+def _find(store: AbstractFileSystem, path: str) -> Listing:
+    found = cast(Listing, store.find(path, withdirs=not store.async_impl, detail=True))
+    _try_folders(store, found)
+    return {name: info for name, info in found.items() if info.get("type") != "directory"}
+
+
+def _try_folders(store: AbstractFileSystem, listing: Listing) -> None:
+    """fsspec takes a folder that it may not list for an empty one. Object stores have none."""
+    for name, info in listing.items():
+        if info.get("type") == "directory" and not _is_hidden(basename(name)):
+            store.ls(name, detail=False)
 
 
 def _is_hidden(name: str) -> bool:
     return name.startswith((".", "_")) or name.endswith(".crc")
-
-
-def _stamp(info: dict[str, Any]) -> str:
-    version = next((info[key] for key in _VERSION_KEYS if info.get(key)), "")
-    return f"{info['size']}/{version.timestamp() if isinstance(version, datetime) else version}"

@@ -3,15 +3,14 @@
 import zlib
 from array import array
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from ..models.errors import UsageError
 from .articles import ArticleReader, Reject
 from .formats import format_of
-from .shards import Shard, read_records
+from .shards import Shard, read_records, side_by_side
 
-_THREADS = 8
+_MOST_LOOKS = 10_000  # records that are parsed in search of a text field
 
 
 @dataclass(frozen=True)
@@ -24,18 +23,20 @@ class Survey:
 
 
 def survey_all(shards: Sequence[Shard], reader: ArticleReader) -> list[Survey]:
-    is_local = all(shard.url.startswith("file://") for shard in shards)
-    with ThreadPoolExecutor(1 if is_local else _THREADS) as pool:
-        return list(pool.map(lambda shard: survey(shard, reader), shards))
+    return (
+        side_by_side(lambda shard: survey(shard, reader), shards, shards[0].url) if shards else []
+    )
 
 
 def survey(shard: Shard, reader: ArticleReader) -> Survey:
     sizes, checksum, problem = array("I"), 0, None
     has_text, sample = False, None
     try:
-        for data in read_records(shard.url):
-            if not has_text:
-                result = reader.read(shard.url, len(sizes), data, format_of(shard.url))
+        kind = format_of(shard.url)
+        has_text = not kind.has_named_fields
+        for data in read_records(shard.url, reader.hints):
+            if not has_text and len(sizes) < _MOST_LOOKS:
+                result = reader.read(shard.url, len(sizes), data, kind)
                 has_text = not isinstance(result, Reject) or result.reason == "empty_text"
                 if isinstance(result, Reject) and result.reason == "missing_text":
                     sample = sample or result

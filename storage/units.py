@@ -6,8 +6,8 @@ from itertools import islice
 
 from ..models.errors import MainEventError
 from .articles import Article, ArticleReader, Reject
-from .formats import format_of
-from .shards import current_stamp, read_records
+from .formats import Hints, format_of
+from .shards import current_stamp, read_records, side_by_side
 from .survey import Survey
 
 MOST_RECORDS = 1000
@@ -80,19 +80,39 @@ def into_lanes(units: Sequence[Unit], count: int) -> list[list[Unit]]:
 def read_lane(
     lane: Iterable[Unit], reader: ArticleReader
 ) -> Iterator[tuple[Unit, list[Article | Reject]]]:
-    shard, position, records = None, 0, iter(())
+    cursor = _Cursor(reader.hints)
     for unit in lane:
+        # Only a unit's first and last shards can be shared with its neighbours.
+        first, *others = unit.slices
+        taken = [cursor.take(first)]
+        taken += side_by_side(
+            lambda piece: _Cursor(reader.hints).take(piece), others[:-1], first.shard
+        )
+        taken += map(cursor.take, others[-1:])
         results: list[Article | Reject] = []
-        for piece in unit.slices:
-            if piece.shard != shard:
-                shard, position, records = piece.shard, 0, read_records(piece.shard)
-            wanted = list(islice(records, piece.start - position, piece.stop - position))
-            position = piece.stop
-            if len(wanted) != piece.stop - piece.start or current_stamp(piece.shard) != piece.stamp:
-                raise MainEventError(f"{piece.shard} changed while the job was running")
+        for piece, records in zip(unit.slices, taken, strict=True):
             kind = format_of(piece.shard)
             results += (
-                reader.read(piece.shard, record, data, kind)
-                for record, data in enumerate(wanted, piece.start)
+                reader.read(piece.shard, number, data, kind)
+                for number, data in enumerate(records, piece.start)
             )
         yield unit, results
+
+
+class _Cursor:
+    """Keeps its place in a shard from one slice to the next."""
+
+    def __init__(self, hints: Hints) -> None:
+        self._hints, self._shard, self._position, self._records = hints, "", 0, iter(())
+
+    def take(self, piece: Slice) -> list[bytes]:
+        if piece.shard != self._shard:
+            self._shard, self._position = piece.shard, 0
+            self._records = read_records(piece.shard, self._hints)
+        wanted = list(
+            islice(self._records, piece.start - self._position, piece.stop - self._position)
+        )
+        self._position = piece.stop
+        if len(wanted) != piece.stop - piece.start or current_stamp(piece.shard) != piece.stamp:
+            raise MainEventError(f"{piece.shard} changed while the job was running")
+        return wanted

@@ -12,6 +12,7 @@ from apache_beam.pvalue import PValue
 from ..models.abstractive.abstractor import Abstractor
 from ..models.abstractive.engine import Engine
 from ..models.abstractive.settings import AbstractSettings
+from ..models.errors import MainEventError
 from ..models.runtime.devices import choose_device
 from .chunk import Chunk
 
@@ -21,12 +22,17 @@ _abstractor = cache(Abstractor)  # one tokenizer a process
 class T5Handler(ModelHandler[Any, Chunk, Engine]):
     """Holds only settings, so that it is cheap to ship. Each worker settles `auto` for itself."""
 
-    def __init__(self, settings: AbstractSettings, device: str) -> None:
+    def __init__(self, settings: AbstractSettings, revision: str, device: str) -> None:
         super().__init__()
-        self._settings, self._device = settings, device
+        self._settings, self._revision, self._device = settings, revision, device
 
     def load_model(self) -> Engine:
-        return _abstractor(self._settings).load_engine(choose_device(self._device))
+        abstractor = _abstractor(self._settings)
+        if (found := abstractor.checkpoint.revision) != self._revision:
+            raise MainEventError(
+                f"a worker has revision {found} of the model, not {self._revision}"
+            )
+        return abstractor.load_engine(choose_device(self._device))
 
     def share_model_across_processes(self) -> bool:
         """A GPU holds one engine, and all processes tokenise and check for it."""
@@ -50,9 +56,10 @@ class T5Handler(ModelHandler[Any, Chunk, Engine]):
 @dataclass(eq=False)
 class WriteAbstracts(beam.PTransform):
     settings: AbstractSettings
+    revision: str  # the one that the manifest records
     device: str
 
     def expand(self, input_or_inputs: PValue) -> PValue:
         return input_or_inputs | RunInference(
-            T5Handler(self.settings, self.device).with_no_batching()
+            T5Handler(self.settings, self.revision, self.device).with_no_batching()
         )

@@ -5,8 +5,10 @@ from collections import Counter
 from dataclasses import dataclass
 
 import apache_beam as beam
+from apache_beam.metrics.metric import Metrics
 from apache_beam.pvalue import PValue
 
+from ..models.abstractive.style import GENERATED
 from ..storage.dataset import Dataset
 from ..storage.manifest import Counts, Receipt
 from .chunk import Chunk
@@ -40,10 +42,26 @@ def _write(chunk: Chunk, dataset: Dataset) -> int:
         languages=chunk.tally("language"),
     )
     by_shard = Counter(reject.shard for reject in chunk.rejects)
-    dataset.write_receipt(
-        chunk.unit, Receipt(counts, by_shard, chunk.timed("write", started).seconds, chunk.device)
-    )
+    receipt = Receipt(counts, by_shard, chunk.timed("write", started).seconds, chunk.device)
+    dataset.write_receipt(chunk.unit, receipt)
+    for name, amount in _counters(receipt).items():
+        Metrics.counter("mainevent", name).inc(amount)
     return chunk.unit
+
+
+def _counters(receipt: Receipt) -> dict[str, int]:
+    counts = receipt.counts
+    fallbacks = {
+        status: count for status, count in counts.abstract_statuses.items() if status != GENERATED
+    }
+    return {
+        "articles": counts.events,
+        "rejects": counts.rejects,
+        "fallbacks": sum(fallbacks.values()),
+        **{f"rejects_{reason}": count for reason, count in counts.reject_reasons.items()},
+        **{f"fallbacks_{status}": count for status, count in fallbacks.items()},
+        **{f"{stage}_ms": round(1000 * seconds) for stage, seconds in receipt.seconds.items()},
+    }
 
 
 def _commit(units: int, dataset: Dataset) -> int:

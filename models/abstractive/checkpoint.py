@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import MainEventError, UsageError
-from ..runtime.pretrained import Pretrained, Weights, digest, read_weights
+from ..runtime.cache import digest
+from ..runtime.pretrained import Pretrained, Weights, read_weights
+from ..runtime.stores import local_folder
 from ..stored import read_stored
 
 BASE_MODEL = "google/flan-t5-small"
@@ -50,7 +52,7 @@ class Checkpoint:
     @classmethod
     def find(cls, model: str, revision: str | None = None) -> "Checkpoint":
         """A stock model, or a folder that `train t5` saved."""
-        folder = Path(model)
+        folder = local_folder(model)
         recipe = Recipe.read(folder) if (folder / RECIPE).is_file() else None
         if recipe and (folder / ADAPTER).is_file():
             base = cls.find(recipe.base_model, recipe.revision)

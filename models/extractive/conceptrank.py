@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..runtime.pretrained import digest
+from ..runtime.cache import digest
 from ..text.document import Document
 from ..text.terms import Floats, Ints
 from .concepts import given_concepts, induced_concepts, read_concepts

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.pretrained import digest
+from ..runtime.cache import digest
+from ..runtime.stores import local_folder
 from ..text.document import Document
 from ..text.terms import Floats, TermMatrix
 from .features import sentence_features
@@ -38,7 +39,11 @@ class Ranker(Method):
 
     @cached_property
     def weights(self) -> RankerWeights:
-        return RankerWeights.read(Path(self.model or SHIPPED))
+        return RankerWeights.read(self._folder)
+
+    @cached_property
+    def _folder(self) -> Path:
+        return local_folder(self.model) if self.model else SHIPPED
 
     def score(self, document: Document, wanted: int) -> Floats:
         return without_repetition(self.weights.summary(_features(document)), document.terms, wanted)
@@ -50,7 +55,7 @@ class Ranker(Method):
         return MainEvent(scores, main_places(document, scores), confidence)
 
     def fingerprint(self) -> str:
-        return f"{self} {digest(Path(self.model or SHIPPED, FILE))}"
+        return f"{self} {digest(self._folder / FILE)}"
 
 
 def main_places(document: Document, scores: Floats) -> list[int]:

@@ -1,4 +1,4 @@
-"""Built graphs on disk, shared by all workers on a machine."""
+"""Built graphs and fetched models on disk, shared by all workers on a machine."""
 
 import hashlib
 import os
@@ -8,12 +8,18 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from .pretrained import digest
-
 
 def cache_folder() -> Path:
     default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "mainevent")
     return Path(os.environ.get("MAINEVENT_CACHE") or default)
+
+
+def digest(*files: Path) -> str:
+    total = hashlib.sha256()
+    for file in files:
+        with file.open("rb") as stream:
+            hashlib.file_digest(stream, lambda: total)
+    return total.hexdigest()[:16]
 
 
 def cached(settings: object, builder: Path, build: Callable[[Path], None]) -> Path:

@@ -1,6 +1,5 @@
 """A model in the Hugging Face layout, from the hub or from a folder."""
 
-import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import MainEventError, UsageError
+from .cache import digest
+from .stores import local_folder
 
 Weights = dict[str, NDArray[np.floating]]
 
@@ -31,13 +32,14 @@ class Pretrained:
 
     @classmethod
     def find(cls, name: str, revision: str | None = None) -> "Pretrained":
-        if not Path(name).is_dir():
+        folder = local_folder(name)
+        if not folder.is_dir():
             folder = _download(name, revision or _PINNED.get(name))
             return cls(folder, folder.name)
-        files = [Path(name, file) for file in _FILES]
+        files = [folder / file for file in _FILES]
         if missing := [file.name for file in files if not file.exists()]:
             raise UsageError(f"the model folder {name} lacks {', '.join(missing)}")
-        return cls(Path(name), digest(*files))
+        return cls(folder, digest(*files))
 
     def digest(self) -> str:
         """The revision that these files have in a folder."""
@@ -55,14 +57,6 @@ def read_weights(path: Path) -> Weights:
     from safetensors.numpy import load_file
 
     return {name: array.astype(np.float32, copy=False) for name, array in load_file(path).items()}
-
-
-def digest(*files: Path) -> str:
-    total = hashlib.sha256()
-    for file in files:
-        with file.open("rb") as stream:
-            hashlib.file_digest(stream, lambda: total)
-    return total.hexdigest()[:16]
 
 
 def _download(name: str, revision: str | None) -> Path:

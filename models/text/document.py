@@ -1,5 +1,6 @@
 """An article, split and tokenised once for all methods."""
 
+import html
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -15,6 +16,8 @@ from .terms import TermMatrix
 from .words import count_words, term_tokenizer, words
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
+# Only with its semicolon, or "&copy=1" in a link would become "©=1".
+_ENTITY = re.compile(r"&#?\w{1,30};")
 T = TypeVar("T")
 _BULLETS = ("- ", "* ", "• ")
 _DATELINE_REACH = 8  # a dateline stands at the top, at most below some summary points
@@ -83,8 +86,13 @@ class Document:
         return [count_words(sentence.clean) for sentence in self.sentences]
 
 
+def resolve_entities(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
+
+
 def tidy(text: str) -> str:
-    """The text on one line, with single spaces and no invisible characters."""
+    """The text on one line, with single spaces and no entities or invisible characters."""
+    text = resolve_entities(text)
     if text.isprintable() and "  " not in text:
         return text.strip()
     return " ".join(_INVISIBLE.sub("", text).split())

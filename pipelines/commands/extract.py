@@ -1,7 +1,7 @@
 """Main events and summaries of a few articles, at once."""
 
-import io
 import json
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -10,15 +10,17 @@ from itertools import islice
 from ...models.errors import MainEventError, UsageError
 from ...models.runtime.devices import choose_device
 from ...storage.articles import Article, ArticleReader, Reject
-from ...storage.formats import JSON_LINES, TEXT
+from ...storage.formats import JSON, TEXT
 from ...storage.outcome import DONE, DONE_WITH_PROBLEMS, UNFINISHED, too_many_rejects
-from ...storage.reading import read_articles, read_stream
+from ...storage.reading import UNREADABLE, read_articles, read_stream
+from ...storage.streams import BLOCK, unpacked
 from ...storage.units import MOST_RECORDS
 from ...transforms.chunk import Chunk, Row
 from .. import options
 from ..terminal import printable
 
 _STANDARD_INPUT = "-"
+_OPENS_AS_JSON = re.compile(rb"[\xef\xbb\xbf\s[]*\{")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -36,19 +38,22 @@ def configure(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     if not arguments.files and sys.stdin.isatty():
         raise UsageError("give a FILE, or pipe an article in")
-    shown = rejected = 0
+    shown, rejected, is_damaged = 0, 0, False
     for chunk in _chunks(arguments):
         for event in chunk.events:
             print(_as_json(event) if arguments.json else _readable(event))
         for reject in chunk.rejects:
             message = f"mainevent: {reject.shard} record {reject.record}: {reject.reason}: {reject.detail}"
             print(printable(message), file=sys.stderr)
+            is_damaged |= reject.reason == UNREADABLE
         shown, rejected = shown + len(chunk.events), rejected + len(chunk.rejects)
     if not shown + rejected:
         raise MainEventError("the input is empty")
     if not shown:
         return UNFINISHED
-    return DONE_WITH_PROBLEMS if too_many_rejects(rejected, shown + rejected) else DONE
+    return (
+        DONE_WITH_PROBLEMS if is_damaged or too_many_rejects(rejected, shown + rejected) else DONE
+    )
 
 
 def _chunks(arguments: Namespace) -> Iterator[Chunk]:
@@ -68,9 +73,9 @@ def _chunks(arguments: Namespace) -> Iterator[Chunk]:
 def _records(files: list[str], reader: ArticleReader) -> Iterator[Article | Reject]:
     yield from read_articles([file for file in files if file != _STANDARD_INPUT], reader)
     if _STANDARD_INPUT in files:
-        data = sys.stdin.buffer.read()
-        kind = JSON_LINES if data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") else TEXT
-        yield from read_stream(_STANDARD_INPUT, kind.split(io.BytesIO(data)), kind, reader)
+        stream = unpacked(sys.stdin.buffer)
+        kind = JSON if _OPENS_AS_JSON.match(stream.peek(BLOCK)) else TEXT
+        yield from read_stream(_STANDARD_INPUT, kind.split(stream, reader.hints), kind, reader)
 
 
 def _as_json(event: Row) -> str:

@@ -1,17 +1,15 @@
 """The nightly job: articles in, a parquet table of main events out."""
 
+import re
 import time
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING
+from datetime import UTC, date, datetime, timedelta
 
+from ...storage.outcome import DONE
 from .. import options
-from ..terminal import by_count, printable
+from ..terminal import printable
 
-if TYPE_CHECKING:
-    from ...storage.manifest import Manifest
-    from ...storage.plan import Plan
-
-_SHOWN = 3
+_DATE = re.compile(r"\{date(?::([^{}]+))?\}")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -31,6 +29,15 @@ def configure(parser: ArgumentParser) -> None:
         metavar="FIELD,...",
         help="input fields to copy to the output",
     )
+    parser.add_argument(
+        "--date", type=date.fromisoformat, metavar="YYYY-MM-DD",
+        help="stands for {date} or {date:%%Y/%%m/%%d} in INPUT and OUTPUT (default: yesterday, in UTC)",
+    )  # fmt: skip
+    parser.add_argument("--dry-run", action="store_true", help="print the plan, and write nothing")
+    parser.add_argument(
+        "--accelerator", metavar="HINT",
+        help="asks the runner for a GPU for T5 alone, as in 'type:nvidia-l4;count:1;install-nvidia-driver'",
+    )  # fmt: skip
     options.add_input(parser)
     options.add_workers(parser)
     options.add_extraction(parser)
@@ -42,50 +49,34 @@ def main(arguments: Namespace) -> int:
     from ...storage.lock import exclusively
     from ..cluster import Cluster
     from ..nightly import NightlyJob
+    from ..run_summary import closing_lines, plan_lines
 
     job = NightlyJob(
         reader=options.reader(arguments, arguments.keep),
         extractor=options.extractor(arguments),
         abstracts=options.abstract_settings(arguments) if arguments.abstract else None,
-        device=arguments.device,
+        device="cuda" if arguments.accelerator and arguments.device == "auto" else arguments.device,
+        accelerator=arguments.accelerator,
         cluster=Cluster(arguments.workers, tuple(arguments.beam_options)),
     )
-    with exclusively(arguments.output):
-        plan = job.plan(arguments.inputs, arguments.output, overwrite=arguments.overwrite)
+    day = arguments.date or datetime.now(UTC).date() - timedelta(days=1)
+    *inputs, output = (_dated(url, day) for url in (*arguments.inputs, arguments.output))
+    if arguments.dry_run:
+        _show(plan_lines(job.plan(inputs, output, overwrite=arguments.overwrite)))
+        return DONE
+    with exclusively(output):
+        plan = job.plan(inputs, output, overwrite=arguments.overwrite)
         manifest = job.run(plan)
     if manifest.status == "running":
         print(f"Submitted. {plan.dataset.url}/_manifest.json will say when the job is done.")
-        return 0
-    for line in _closing_lines(plan, manifest, time.perf_counter() - started):
-        print(printable(line))
+        return DONE
+    _show(closing_lines(plan, manifest, time.perf_counter() - started))
     return manifest.exit_status
 
 
-def _closing_lines(plan: "Plan", manifest: "Manifest", seconds: float) -> list[str]:
-    counts = manifest.counts
-    lines = [
-        f"Articles   {counts.events:,} in {plan.dataset.url.removeprefix('file://')}/events",
-        f"Rejects    {by_count(counts.reject_reasons) or 'none'}",
-    ]
-    if counts.abstract_statuses:
-        lines.append(f"Abstracts  {by_count(counts.abstract_statuses)}")
-    if plan.records < counts.records:
-        lines.append(
-            f"Skipped    {counts.records - plan.records:,} records that an earlier run finished"
-        )
-    if plan.records:
-        lines.append(
-            f"Rate       {plan.records / seconds:,.1f} a second on {manifest.device}, in {seconds:,.1f} s"
-        )
-    if counts.unreadable_dates:
-        lines.append(f"Dates      {counts.unreadable_dates:,} could not be read, and are null")
-    lines += [f"Problem    {problem}" for problem in manifest.problems[:_SHOWN]]
-    if len(manifest.problems) > _SHOWN:
-        lines.append(f"           and {len(manifest.problems) - _SHOWN:,} more, in _manifest.json")
-    for event in plan.dataset.first_events(_SHOWN):
-        lines += [
-            "",
-            f"  {event['title'] or event['id']}",
-            f"  > {event['abstract'] or event['main_event']}",
-        ]
-    return lines
+def _dated(url: str, day: date) -> str:
+    return _DATE.sub(lambda match: format(day, match[1] or ""), url)
+
+
+def _show(lines: list[str]) -> None:
+    print("\n".join(map(printable, lines)))

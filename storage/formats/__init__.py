@@ -1,30 +1,48 @@
 """Input formats, told apart by the ending of a file's name."""
 
-from pathlib import PurePosixPath
+from posixpath import splitext
 
-from fsspec.utils import infer_compression
-
-from .format import Format
-from .json_lines import JSON_LINES
+from ..streams import CODECS
+from .delimited import DELIMITED
+from .feed import FEED
+from .format import Format, Hints
+from .json_records import JSON, JSON_LINES
+from .page import PAGE
 from .parquet import PARQUET
 from .text import TEXT
+from .warc import WARC
+from .xml import XML
 
-__all__ = ["JSON_LINES", "TEXT", "Format", "format_of"]
+__all__ = ["JSON", "JSON_LINES", "TEXT", "Format", "Hints", "codec_of", "format_of"]
 
 FORMATS = {
     ".jsonl": JSON_LINES,
     ".ndjson": JSON_LINES,
+    ".json": JSON,
+    ".csv": DELIMITED,
+    ".tsv": DELIMITED,
     ".parquet": PARQUET,
     ".txt": TEXT,
-    ".xml": TEXT,
+    ".xml": XML,
+    ".rss": FEED,
+    ".atom": FEED,
+    ".rdf": FEED,
+    ".html": PAGE,
+    ".htm": PAGE,
+    ".warc": WARC,
 }
 
 
+def codec_of(url: str) -> str | None:
+    suffix = splitext(url.lower())[1]
+    return suffix if suffix in CODECS else None
+
+
 def format_of(url: str) -> Format:
-    name = PurePosixPath(url.lower())
-    suffix = name.with_suffix("").suffix if infer_compression(url) else name.suffix
+    suffix = splitext(url.lower().removesuffix(codec_of(url) or ""))[1]
     if suffix not in FORMATS:
         raise ValueError(
-            f"unknown kind of file: the name must end in {', '.join(FORMATS)}, perhaps with .gz"
+            f"unknown kind of file: the name must end in {', '.join(FORMATS)},"
+            f" perhaps followed by {', '.join(CODECS)}"
         )
     return FORMATS[suffix]

@@ -2,19 +2,24 @@
 
 import json
 from collections.abc import Iterator
-from typing import BinaryIO
+from io import BufferedReader
 
-from . import json_lines
-from .format import Format
+from ..streams import check_expansion
+from . import json_records
+from .format import Format, Hints
 
 
-def split(stream: BinaryIO) -> Iterator[bytes]:
+def split(stream: BufferedReader, hints: Hints) -> Iterator[bytes]:
     import pyarrow.parquet as pq  # on use, to keep `extract` quick
 
     file = pq.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
-    for batch in file.iter_batches(batch_size=256, use_threads=False):
-        for row in batch.to_pylist():
-            yield json.dumps(row, default=_as_text).encode()
+    for number in range(file.num_row_groups):
+        group = file.metadata.row_group(number)
+        for column in map(group.column, range(group.num_columns)):
+            check_expansion(column.total_compressed_size, column.total_uncompressed_size)
+        for batch in file.iter_batches(64, [number], use_threads=False):
+            for row in batch.to_pylist():
+                yield json.dumps(row, default=_as_text).encode()
 
 
 def _as_text(value: object) -> str:
@@ -22,4 +27,4 @@ def _as_text(value: object) -> str:
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
-PARQUET = Format(split, json_lines.parse)
+PARQUET = Format(split, json_records.parse)

@@ -4,31 +4,31 @@ The `<doc>` files are not valid XML: they have no root, and their text has bare 
 """
 
 import codecs
-import html
 import re
 from collections.abc import Iterator
-from typing import BinaryIO
+from io import BufferedReader
 
 from ...models.errors import RejectedError
-from .format import LARGEST_RECORD, Fields, Format
+from ...models.text.document import resolve_entities
+from ..fields import Fields
+from ..streams import BLOCK, as_utf8
+from .format import LARGEST_RECORD, Format, Hints
 
-_BLOCK = 2**16
 _OPENS_WITH_DOC = re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?(?:<\w+>\s*)?<doc[\s>]", re.IGNORECASE)
 _DOC = re.compile(rb"<doc[\s>]", re.IGNORECASE)
 _TAG = re.compile(r"<(?!doc[\s>])(\w+)(?:\s[^<>]*)?>", re.IGNORECASE)
-# Only with its semicolon, or "&copy=1" in a link would become "©=1".
-_ENTITY = re.compile(r"&#?\w+;")
 
 
-def split(stream: BinaryIO) -> Iterator[bytes]:
-    start = stream.read(_BLOCK).removeprefix(codecs.BOM_UTF8)
+def split(stream: BufferedReader, hints: Hints) -> Iterator[bytes]:
+    stream = as_utf8(stream, hints.encoding)
+    start = stream.read1(BLOCK).removeprefix(codecs.BOM_UTF8)
     if opening := _OPENS_WITH_DOC.match(start):
         yield from _split_docs(bytearray(start[opening.end() - len("<doc>") :]), stream)
     else:
         yield start + stream.read(LARGEST_RECORD)
 
 
-def _split_docs(pending: bytearray, stream: BinaryIO) -> Iterator[bytes]:
+def _split_docs(pending: bytearray, stream: BufferedReader) -> Iterator[bytes]:
     """Cuts before each opening tag, so that a missing closing tag costs no other article."""
     searched = 1
     while True:
@@ -38,7 +38,7 @@ def _split_docs(pending: bytearray, stream: BinaryIO) -> Iterator[bytes]:
             searched = 1
         del pending[LARGEST_RECORD + 1 : -len("<doc>")]
         searched = max(1, len(pending) - len("<doc>"))
-        if not (block := stream.read(_BLOCK)):
+        if not (block := stream.read1(BLOCK)):
             break
         pending += block
     yield bytes(pending)
@@ -64,7 +64,7 @@ def parse(record: bytes) -> Fields:
                 raise RejectedError("invalid_markup", f"<{name}> is never closed")
             continue
         value = text[place : closing.start()].strip()
-        fields[name] = _ENTITY.sub(lambda entity: html.unescape(entity[0]), value)
+        fields[name] = resolve_entities(value)
         place = closing.end()
     return fields
 

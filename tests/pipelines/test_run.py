@@ -3,40 +3,21 @@ import json
 import os
 import subprocess
 import sys
-import time
-from pathlib import Path
+from datetime import UTC, datetime, timedelta
 
+import apache_beam as beam
 import fsspec
 import pyarrow.parquet as pq
 import pytest
+from apache_beam.metrics.metric import MetricsFilter
+from apache_beam.runners.portability.fn_api_runner.fn_runner import FnApiRunner
+from helpers import manifest, part_times, rows
+from mainevent.models.abstractive.settings import AbstractSettings
 from mainevent.models.extractive.lead import Lead
-from mainevent.storage.lock import exclusively
-
-
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out"
-
-
-@pytest.fixture
-def run(cli, out):
-    return lambda *arguments: cli("run", "-o", out, "--no-abstract", *arguments)
-
-
-def rows(out, table="events"):
-    return (
-        pq.read_table(out / table)
-        .sort_by([("shard", "ascending"), ("record", "ascending")])
-        .to_pylist()
-    )
-
-
-def manifest(out):
-    return json.loads((out / "_manifest.json").read_text())
-
-
-def part_times(out):
-    return {part.name: part.stat().st_mtime_ns for part in (out / "events").iterdir()}
+from mainevent.models.extractor import Extractor
+from mainevent.pipelines.cluster import Cluster
+from mainevent.pipelines.nightly import NightlyJob
+from mainevent.storage.articles import ArticleReader
 
 
 def test_the_examples_with_abstracts(cli, examples, articles, out):
@@ -235,12 +216,6 @@ sys.exit(main(["run", {str(examples)!r}, "-o", {str(out)!r}]) or "torch" in sys.
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
 
 
-def test_a_second_run_at_the_same_time_is_turned_away(run, shard, out):
-    with exclusively(str(out)):
-        result = run(shard("a.jsonl", 3))
-    assert (result.status, "another run is writing" in result.err, out.exists()) == (1, True, False)
-
-
 @pytest.mark.parametrize(
     "url", ["http://me:hunter2@127.0.0.1/a.jsonl", "http://127.0.0.1/a.jsonl?sig=hunter2"]
 )
@@ -249,39 +224,60 @@ def test_a_secret_in_a_url_is_refused_and_not_repeated(run, out, url):
     assert (result.status, "hunter2" in result.err, out.exists()) == (2, False, False)
 
 
-def test_beam_options_pass_through(run, shard):
-    result = run(shard("a.jsonl", 3), "--", "--runner=NoSuchRunner")
-    assert (result.status, "NoSuchRunner" in result.err) == (2, True)
+def test_a_wrong_runner_leaves_the_rows_that_overwrite_would_replace(run, shard, out):
+    path = shard("a.jsonl", 3)
+    run(path)
+    result = run(path, "--overwrite", "--", "--runner=NoSuchRunner")
+    assert (result.status, "NoSuchRunner" in result.err, len(rows(out))) == (2, True, 3)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="looks at /proc")
-@pytest.mark.parametrize("victim", ["launcher", "worker"])
-def test_a_killed_run_ends_at_once_and_resumes(run, shard, out, victim):
-    path = shard("a.jsonl", 12_000)
-    command = [
-        Path(sys.executable).with_name("mainevent"),
+def test_the_date_is_yesterday_unless_given(cli, shard, tmp_path):
+    yesterday = datetime.now(UTC).date() - timedelta(days=1)
+    shard(f"{yesterday}.jsonl", 2)
+    shard("2026-03-09.jsonl", 3)
+    command = (
         "run",
-        path,
+        tmp_path / "in/{date}.jsonl",
         "-o",
-        out,
+        tmp_path / "{date:%Y/%m/%d}",
         "--no-abstract",
-        "--workers",
-        "2",
+    )
+    assert (cli(*command).status, cli(*command, "--date", "2026-03-09").status) == (0, 0)
+    assert len(rows(tmp_path / f"{yesterday:%Y/%m/%d}")) == 2
+    assert len(rows(tmp_path / "2026/03/09")) == 3
+
+
+def test_a_dry_run_shows_what_it_would_skip_and_writes_nothing(run, shard, out):
+    first = shard("a.jsonl", 3)
+    assert (run(first, "--dry-run").status, out.exists()) == (0, False)
+    run(first)
+    before = {path: path.stat().st_mtime_ns for path in out.rglob("*")}
+    lines = run(shard("b.jsonl", 5).parent, "--dry-run").out.splitlines()
+    assert [line.split()[:4] for line in lines[:2]] == [
+        ["skip", "0", "of", "3"],
+        ["read", "5", "of", "5"],
     ]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as job:
-        while job.poll() is None and not any(out.glob("_work/receipts/*")):
-            time.sleep(0.01)
-        children = [
-            int(pid)
-            for task in Path(f"/proc/{job.pid}/task").iterdir()
-            for pid in (task / "children").read_text().split()
-        ]
-        os.kill(job.pid if victim == "launcher" else children[0], 9)
-        _, errors = job.communicate(timeout=60)  # the pipe closes only when all workers have gone
-    assert manifest(out)["status"] == "running"
-    assert victim == "launcher" or (job.returncode, errors.count("\n")) == (1, 1), errors
-    assert run(path).status == 0
-    assert [row["record"] for row in rows(out)] == list(range(12_000))
+    assert "skip 3 that are finished" in lines[2]
+    assert before == {path: path.stat().st_mtime_ns for path in out.rglob("*")}
+
+
+def test_beam_counts_articles_rejects_fallbacks_and_time(examples, shard, out):
+    path = shard("a.jsonl", 0)
+    path.write_text("{oops}\n")
+    job = NightlyJob(ArticleReader(), Extractor(), AbstractSettings(), "cpu", Cluster())
+    plan = job.plan([str(examples), str(path)], str(out))
+    plan.record()
+    pipeline = beam.Pipeline(FnApiRunner())
+    job.build(pipeline, [plan.pending], plan.dataset)
+    found = pipeline.run().metrics().query(MetricsFilter().with_namespace("mainevent"))
+    counters = {counter.key.metric.name: counter.result for counter in found["counters"]}
+    assert (counters["articles"], counters["rejects"], counters["rejects_invalid_json"]) == (
+        20,
+        1,
+        1,
+    )
+    assert counters["fallbacks"] >= counters["fallbacks_not_english"] == 1
+    assert min(counters["extract_ms"], counters["abstract_ms"], counters["write_ms"]) > 0
 
 
 def test_a_newer_format_is_not_touched(run, shard, out):

@@ -1,0 +1,58 @@
+"""What `run` prints: its plan before the work, or its result after."""
+
+from collections import Counter
+
+from ..storage.manifest import Manifest
+from ..storage.plan import Plan
+from .terminal import by_count
+
+_SHOWN = 3
+
+
+def plan_lines(plan: Plan) -> list[str]:
+    waiting = Counter[str]()
+    for unit in plan.pending:
+        for piece in unit.slices:
+            waiting[piece.shard] += piece.stop - piece.start
+    lines = []
+    for shard in plan.manifest.shards:
+        if shard.given or waiting[shard.url]:
+            verb = "read" if waiting[shard.url] else "skip"
+            line = f"{verb}  {waiting[shard.url]:>9,} of {shard.records:>9,} records  {shard.url}"
+            lines.append(f"{line}: {shard.problem}" if shard.problem else line)
+    skipped = sum(unit.records for unit in plan.manifest.units) - plan.records
+    return [
+        *lines,
+        f"Would read {plan.records:,} records in {len(plan.pending):,} units into {plan.dataset.url},"
+        f" and skip {skipped:,} that are finished.",
+    ]
+
+
+def closing_lines(plan: Plan, manifest: Manifest, seconds: float) -> list[str]:
+    counts = manifest.counts
+    lines = [
+        f"Articles   {counts.events:,} in {plan.dataset.url.removeprefix('file://')}/events",
+        f"Rejects    {by_count(counts.reject_reasons) or 'none'}",
+    ]
+    if counts.abstract_statuses:
+        lines.append(f"Abstracts  {by_count(counts.abstract_statuses)}")
+    if plan.records < counts.records:
+        lines.append(
+            f"Skipped    {counts.records - plan.records:,} records that an earlier run finished"
+        )
+    if plan.records:
+        lines.append(
+            f"Rate       {plan.records / seconds:,.1f} a second on {manifest.device}, in {seconds:,.1f} s"
+        )
+    if counts.unreadable_dates:
+        lines.append(f"Dates      {counts.unreadable_dates:,} could not be read, and are null")
+    lines += [f"Problem    {problem}" for problem in manifest.problems[:_SHOWN]]
+    if len(manifest.problems) > _SHOWN:
+        lines.append(f"           and {len(manifest.problems) - _SHOWN:,} more, in _manifest.json")
+    for event in plan.dataset.first_events(_SHOWN):
+        lines += [
+            "",
+            f"  {event['title'] or event['id']}",
+            f"  > {event['abstract'] or event['main_event']}",
+        ]
+    return lines

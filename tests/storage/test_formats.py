@@ -1,0 +1,344 @@
+import bz2
+import csv
+import gzip
+import io
+import json
+import lzma
+import random
+import tracemalloc
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from mainevent.models import UsageError
+from mainevent.storage.articles import Article, ArticleReader
+from mainevent.storage.formats.format import LARGEST_RECORD
+from mainevent.storage.reading import read_articles
+from mainevent.storage.streams import BLOCK, zstd
+from warcio import StatusAndHeaders, WARCWriter
+
+ROWS = [
+    {"id": "1", "title": "Café shut", "text": "A & B < C.\nIt shut."},
+    {"id": "2", "title": "Rain", "text": "It fell."},
+]
+LINES = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in ROWS).encode()
+DOCS = "".join(
+    f"<doc>\n<id>{row['id']}</id><title>{row['title']}</title>\n<content>{row['text']}</content>\n</doc>"
+    for row in ROWS
+).encode()
+
+
+ARRAY = json.dumps(ROWS, ensure_ascii=False, indent=2).encode()
+PACKERS = {".gz": gzip.compress, ".zst": zstd.compress, ".bz2": bz2.compress, ".xz": lzma.compress}
+STORY = [
+    "A storm sank six trawlers at their moorings in Port Elvan on Monday, the harbour master said.",
+    "Waves broke through the sea wall shortly before dawn, and flooded the café on the fish quay.",
+    "Nobody was hurt, but the port will stay shut until divers have cleared the wrecks next week.",
+]
+PAGE = f"""<!doctype html><html><head><meta charset="utf-8"><title>Storm sinks trawlers</title>
+<meta property="og:site_name" content="Harbour Wire">
+<meta property="article:published_time" content="2026-03-09T07:45:00+01:00"></head>
+<body><nav><a href="/">Home</a> <a href="/sport">Sport</a></nav>
+<article><p>{"</p><p>".join(STORY)}</p></article><footer>All rights reserved</footer></body></html>"""
+RSS = b"""<?xml version="1.0" encoding="iso-8859-1"?>
+<rss version="2.0"><channel><title>Wire</title><language>en-GB</language>
+<item><guid>1</guid><title>Caf\xe9 shut</title><pubDate>Mon, 09 Mar 2026 09:30:00 EST</pubDate>
+<description>&lt;p&gt;It shut.&lt;/p&gt;&lt;p&gt;A &amp;amp; B left.&lt;/p&gt;</description></item>
+<item><guid>2</guid><title>Rain floods the quay</title></item>
+<item><guid>3</guid><title>Sun returns</title><description>By Ada Brenn</description></item>
+</channel></rss>"""
+ATOM = b"""<feed xmlns="http://www.w3.org/2005/Atom"><title>Wire</title>
+<entry><id>1</id><title>Shut</title><link href="https://wire.example/1"/><updated>2026-03-09T15:30:00+01:00</updated>
+<summary>Short.</summary><content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml"><p>The mill shut.</p></div></content>
+</entry></feed>"""
+
+
+def delimited(separator, rows=ROWS):
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(rows[0]), delimiter=separator)
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue().encode()
+
+
+def warc(*responses, packed=False):
+    sink = io.BytesIO()
+    writer = WARCWriter(sink, gzip=packed)
+    writer.write_record(writer.create_warcinfo_record("a.warc", {"software": "test"}))
+    for number, (status, kind, body) in enumerate(responses):
+        headers = StatusAndHeaders(status, [("Content-Type", kind)], "HTTP/1.1")
+        record = writer.create_warc_record(
+            f"https://wire.example/{number}",
+            "response",
+            io.BytesIO(body),
+            len(body),
+            http_headers=headers,
+        )
+        record.rec_headers.replace_header("WARC-Record-ID", f"<{number}>")
+        writer.write_record(record)
+    return sink.getvalue()
+
+
+def parquet(table):
+    sink = io.BytesIO()
+    pq.write_table(table, sink)
+    return sink.getvalue()
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, data, **options):
+        (tmp_path / name).write_bytes(data)
+        return list(read_articles([str(tmp_path / name)], ArticleReader(**options)))
+
+    return read
+
+
+def outcomes(results):
+    return [
+        result.id if isinstance(result, Article) else (result.record, result.reason)
+        for result in results
+    ]
+
+
+FILES = {
+    "a.jsonl": LINES,
+    "windows.JSONL": b"\xef\xbb\xbf\r\n" + LINES.replace(b"\n", b"\r\n\r\n").rstrip(),
+    "a.parquet": parquet(pa.Table.from_pylist(ROWS)),
+    "a.txt": DOCS,
+    "windows.txt": b"\xef\xbb\xbf" + DOCS.replace(b"\n", b"\r\n"),
+    "escaped.xml": b"<?xml version='1.0'?>\n<docs>"
+    + DOCS.replace(b"& B <", b"&amp; B &lt;")
+    + b"</docs>",
+    **{f"a.jsonl{ending}": pack(LINES) for ending, pack in PACKERS.items()},
+    "a.parquet.gz": gzip.compress(parquet(pa.Table.from_pylist(ROWS))),
+    "mac.jsonl": LINES.replace(b"\n", b"\r"),
+    "array.jsonl": ARRAY,
+    "array.json": ARRAY,
+    "windows.json": b"\xef\xbb\xbf" + ARRAY.replace(b"\n", b"\r\n"),
+    "lines.json": LINES,
+    "objects.json": "".join(json.dumps(row, indent=2) for row in ROWS).encode(),
+    "reply.json": json.dumps({"status": "ok", "articles": ROWS}, indent=1).encode(),
+    "replies.jsonl": "\n".join(json.dumps({"results": [row]}) for row in ROWS).encode(),
+    "a.csv": delimited(","),
+    "a.tsv": delimited("\t"),
+    "pipes.csv": delimited("|"),
+    "excel.csv": b"\xef\xbb\xbfsep=;\r\nNews, March\r\n;;\r\n"
+    + delimited(";").replace(b"id;title;text", b"ID;Title; TEXT;").replace(b"C.\n", b"C.\r\n")
+    + b";;\r\n\r\n",
+    "pandas.csv": b',id,title,text\n0,1.0,Caf\xc3\xa9 shut,"A & B < C.\nIt shut."\n1,2.0,Rain,It fell.',
+    "twice.csv": delimited(",", ROWS[:1]) + delimited(",", ROWS[1:]),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_every_format_gives_the_same_articles(read, name):
+    assert [
+        {"id": each.id, "title": each.title, "text": each.text} for each in read(name, FILES[name])
+    ] == ROWS
+
+
+def test_plain_text_is_one_article_with_a_hash_for_its_id(read):
+    [unix], [windows] = (
+        read("a.txt", b"It shut.\nIt rained."),
+        read("b.txt", b"It shut.\r\nIt rained."),
+    )
+    assert (unix.text, len(unix.id)) == ("It shut.\nIt rained.", 16)
+    assert (windows.text, windows.id) == (unix.text, unix.id)
+
+
+def test_many_docs_cross_block_borders(read):
+    assert outcomes(read("a.txt", DOCS * 2000)) == ["1", "2"] * 2000
+
+
+def test_an_unclosed_doc_costs_no_other(read):
+    assert outcomes(read("a.txt", b"<doc><content>It" + DOCS)) == [(0, "invalid_markup"), "1", "2"]
+
+
+def test_a_half_uploaded_shard_keeps_every_good_line(read):
+    data = LINES + b'{"text": "caf\xe9"}\n' + LINES + '{"text": "café'.encode()[:-1]
+    assert outcomes(read("a.jsonl", data)) == [
+        "1", "2", (2, "invalid_encoding"), "1", "2", (5, "invalid_encoding"), (6, "unreadable"),
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        (b"{oops}", "invalid_json"),
+        (b"[" * 100_000, "too_deep"),
+        (b'{"id":' + b"[" * 100 + b"]" * 100 + b"}", "too_deep"),
+        (b"[1]", "not_an_object"),
+        (b'{"words": "x"}', "missing_text"),
+        (b'{"text": null}', "empty_text"),
+        (b'{"text": 7}', "invalid_text"),
+        (b"x" * (2 * LARGEST_RECORD + 9), "too_large"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_line_is_one_reject(read, line, reason):
+    assert outcomes(read("a.jsonl", line + b"\n" + LINES)) == [(0, reason), "1", "2"]
+
+
+def test_a_file_without_a_text_field_names_the_fix(read):
+    with pytest.raises(
+        UsageError, match=r"--field text=NAME \(the record's fields are id, story\)"
+    ):
+        read("a.jsonl", b'{"id": 1, "story": "It shut."}\n')
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("name", ["a.jsonl", "array.json", "a.csv", "a.txt", "escaped.xml"])
+def test_another_encoding_is_named_or_asked_for(read, name, encoding):
+    data = FILES[name].decode().encode(encoding)
+    assert [each.title for each in read(name, data, encoding=encoding)] == ["Café shut", "Rain"]
+    assert "--encoding" in read(name, data)[0].detail
+
+
+@pytest.mark.parametrize("name", ["a.rss", "a.xml"])
+def test_rss(read, name):
+    first, second, third = read(name, RSS)
+    assert (first.title, first.text, first.source) == (
+        "Café shut",
+        "It shut.\n\nA & B left.",
+        "Wire",
+    )
+    assert (first.published.isoformat(), first.language) == ("2026-03-09T14:30:00+00:00", "en-GB")
+    assert (second.text, second.published, third.text) == (
+        "Rain floods the quay",
+        None,
+        "Sun returns",
+    )
+
+
+def test_atom(read):
+    [entry] = read("a.atom", ATOM)
+    assert (entry.text, entry.url, entry.published.hour) == (
+        "The mill shut.",
+        "https://wire.example/1",
+        14,
+    )
+
+
+def test_a_saved_page(read):
+    [page] = read("a.html", PAGE.encode())
+    assert (page.title, page.source, page.text) == (
+        "Storm sinks trawlers",
+        "Harbour Wire",
+        "\n\n".join(STORY),
+    )
+    assert page.published.isoformat() == "2026-03-09T06:45:00+00:00"
+    assert outcomes(read("a.html", b"<html><body></body></html>")) == [(0, "empty_text")]
+
+
+@pytest.mark.parametrize("name", ["a.warc", "a.warc.gz"])
+def test_warc(read, name):
+    responses = [
+        ("200 OK", "text/html; charset=iso-8859-1", PAGE.encode("latin-1")),
+        ("404 Not Found", "text/html", PAGE.encode()),
+        ("200 OK", "image/png", b"PNG"),
+        ("200 OK", "text/html", PAGE.encode()),
+    ]
+    results = read(name, warc(*responses, packed=name.endswith(".gz")))
+    assert outcomes(results) == ["0", (1, "not_a_page"), (2, "not_a_page"), "3"]
+    assert results[0].text == results[3].text == "\n\n".join(STORY)
+    assert results[3].url == "https://wire.example/3"
+
+
+CUTTABLE = {
+    **{
+        name: FILES[name]
+        for name in ("array.json", "a.parquet", *(f"a.jsonl{ending}" for ending in PACKERS))
+    },
+    "a.rss": RSS,
+    "a.csv.gz": gzip.compress(delimited(",")),
+    "a.warc": warc(("200 OK", "text/html", PAGE.encode())).rstrip(),
+    "a.warc.xz": lzma.compress(warc(("200 OK", "text/html", PAGE.encode()))),
+}
+
+
+@pytest.mark.parametrize("name", CUTTABLE)
+def test_a_file_cut_anywhere_says_so_and_gives_no_part_of_an_article(read, name):
+    data = CUTTABLE[name]
+    whole = [each.text for each in read(name, data)]
+    first = data.rindex(b"WARC/1") + 1 if name == "a.warc" else 1  # between records, none can tell
+    for size in range(first, len(data), 1 + len(data) // 300):
+        *others, last = read(name, data[:size])
+        assert last.reason == "unreadable", size
+        texts = [each.text for each in others if isinstance(each, Article)]
+        assert texts == whole[: len(texts)]
+
+
+@pytest.mark.parametrize("ending", [".gz", ".zst", ".xz"])
+def test_a_cut_shard_keeps_the_records_before_the_cut(read, ending):
+    generator = random.Random(0)
+    data = PACKERS[ending](
+        b"".join(b'{"text": "%s"}\n' % generator.randbytes(200).hex().encode() for _ in range(5000))
+    )
+    assert 2000 < len(read(f"a.jsonl{ending}", data[: len(data) // 2])) < 2600
+
+
+def test_a_bad_member_of_an_array_costs_no_other(read):
+    data = b'[{"id": 1, "text": "a"}, 7, {"text": oops}, {"text": "\xe9"}, [], {"id": 2, "text": "]"},]'
+    assert outcomes(read("a.json", data)) == [
+        "1", (1, "not_an_object"), (2, "invalid_json"), (3, "invalid_encoding"), (4, "not_an_object"), "2",
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.csv", "a.tsv"])
+def test_any_text_survives_the_borders_of_blocks(read, name):
+    generator = random.Random(0)
+    texts = [
+        "x" + "".join(generator.choices('\\\\""{}[],;\t\n é', k=generator.choice([5, 900, BLOCK])))
+        for _ in range(60)
+    ]
+    rows = [{"id": str(number), "text": text} for number, text in enumerate(texts)]
+    data = (
+        json.dumps(rows).encode()
+        if name == "a.json"
+        else delimited("," if name == "a.csv" else "\t", rows)
+    )
+    assert [each.text for each in read(name, data)] == texts
+
+
+def test_a_bad_row_costs_no_other(read):
+    data = b'id,text\n1,Fine.\n2,No quotes, with a comma.\n3,"Never closed.\n4,Fine.\n5,"Fine."\n6,caf\xe9\n7,NULL\n8,"Cut'
+    assert outcomes(read("a.csv", data)) == [
+        "1", (1, "invalid_row"), (2, "invalid_row"), "4", "5", (5, "invalid_encoding"), (6, "empty_text"),
+        (7, "invalid_row"), (8, "unreadable"),
+    ]  # fmt: skip
+
+
+def test_tsv_needs_no_quoting(read):
+    texts = ['"We won," she said.', '"Unclosed.', "Plain."]
+    assert [
+        each.text
+        for each in read("a.tsv", "".join(f"{text}\t1\n" for text in ["text", *texts]).encode())
+    ] == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.csv", b"text,Text\na,b\n", "2 columns are named 'text'"),
+        ("a.xml", b"<urlset><url>x</url></urlset>", "neither a feed nor"),
+        ("a.rss", b"/etc/hostname", "no feed"),
+        ("a.docx", b"", "unknown kind of file"),
+    ],
+)
+def test_a_doubtful_file_names_the_cause(read, name, data, cause):
+    [reject] = read(name, data)
+    assert (reject.reason, cause in reject.detail) == ("unreadable", True)
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.csv", "a.txt", "a.rss"])
+def test_a_bomb_is_refused_in_bounded_memory(read, name):
+    bomb = zstd.compress(b"<doc>" + b"x" * 2**25) * 1000
+    tracemalloc.start()
+    try:
+        *_, last = read(f"{name}.zst", bomb)
+        assert tracemalloc.get_traced_memory()[1] < 6 * LARGEST_RECORD
+    finally:
+        tracemalloc.stop()
+    assert last.reason == "unreadable"
+    assert "500 times its size" in last.detail or "exceeds 32 MB" in last.detail
