@@ -3,12 +3,37 @@
 import gzip
 import json
 import platform
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
+COMMAND = Path(sys.executable).with_name("mainevent")
+# A child's peak memory starts from its parent's, so a small process stands between.
+_MEASURE = """
+import resource, subprocess, sys
+status = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
+sys.exit(status not in (0, 3))
+"""
+
+
+class Usage(NamedTuple):
+    seconds: float  # from start to exit
+    cpu_seconds: float
+    megabytes: float  # the largest process's peak
+
+
+def measure(*arguments: object, program: object = COMMAND) -> Usage:
+    started = time.perf_counter()
+    printed = subprocess.check_output(
+        [sys.executable, "-c", _MEASURE, *map(str, (program, *arguments))]
+    )
+    return Usage(time.perf_counter() - started, *map(float, printed.split()))
 
 
 def read_rows(path: Path) -> list[dict[str, Any]]:

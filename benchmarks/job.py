@@ -1,6 +1,6 @@
 """The whole job's rate and memory, through the command line, beside a peer on the same articles.
 
-    python benchmarks/job.py ARTICLES.jsonl.gz... [--articles 1000] [--no-abstract] [--tenfold]
+    python benchmarks/job.py ARTICLES.jsonl.gz... [--articles 1000] [--no-abstract]
 
 The peer is CTranslate2's bare T5 on 512 tokens of each article, or without abstracts sumy.
 """
@@ -8,43 +8,21 @@ The peer is CTranslate2's bare T5 on 512 tokens of each article, or without abst
 import argparse
 import json
 import os
-import subprocess
-import sys
 import tempfile
-import time
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 
-from common import fastest, print_header, print_row, processor, read_rows
+from common import Usage, fastest, measure, print_header, print_row, processor, read_rows
 from mainevent.models.abstractive.abstractor import Abstractor
 from mainevent.models.abstractive.layout import END
 from mainevent.models.abstractive.settings import AbstractSettings
 
-COMMAND = Path(sys.executable).with_name("mainevent")
-# A child's peak memory starts from its parent's, so a small process stands between.
-_MEASURE = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
-"""
 
-
-def run_job(shard: Path, workers: int, options: list[str]) -> tuple[float, float]:
-    """The seconds from start to exit, and the largest process's peak memory in MB."""
-    arguments = [
-        COMMAND,
-        "run",
-        shard,
-        "-o",
-        shard.parent / "out",
-        "--overwrite",
-        f"--workers={workers}",
-        *options,
-    ]
-    started = time.perf_counter()
-    peak = subprocess.check_output([sys.executable, "-c", _MEASURE, *arguments])
-    return time.perf_counter() - started, float(peak)
+def run_job(shard: Path, workers: int, options: list[str]) -> Usage:
+    return measure(
+        "run", shard, "-o", shard.parent / "out", "--overwrite", f"--workers={workers}", *options
+    )
 
 
 def write_shard(path: Path, rows: list[dict[str, object]], count: int) -> None:
@@ -81,13 +59,10 @@ def main() -> None:
     parser.add_argument("data", type=Path, nargs="+")
     parser.add_argument("--articles", type=int, default=1000)
     parser.add_argument("--no-abstract", action="store_true")
-    parser.add_argument("--tenfold", action="store_true", help="also run on ten times as many")
     arguments = parser.parse_args()
     rows = [row for path in arguments.data for row in read_rows(path)]
     cores, options = os.cpu_count() or 1, ["--no-abstract"] * arguments.no_abstract
-    runs = [(arguments.articles, 1), (arguments.articles, cores)] + [
-        (10 * arguments.articles, cores)
-    ] * arguments.tenfold
+    runs = [(arguments.articles, 1), (arguments.articles, cores)]
 
     print(f"{processor()}, {cores} cores; {len(rows):,} distinct articles")
     print_header(["Run", "Articles", "Workers", "A second a core", "Largest process, MB"])
@@ -97,7 +72,7 @@ def main() -> None:
         run_job(shard, 1, options)  # builds the graphs
         for count, workers in runs:
             write_shard(shard, rows, count)
-            seconds, peak = run_job(shard, workers, options)
+            seconds, _, peak = run_job(shard, workers, options)
             print_row(
                 "mainevent",
                 f"{count:,}",

@@ -8,6 +8,7 @@ from .errors import UsageError
 from .extractive.ranker import Ranker, newsworthiness
 from .extractive.registry import DEFAULT_METHOD, method_named
 from .extractive.selection import Length, select
+from .stories.summary import Account
 from .text.document import Document
 from .text.terms import Floats
 
@@ -77,6 +78,15 @@ class Extractor:
     def summary(self, document: Document, method: str) -> Excerpt:
         scores = method_named(method).score(document, self.length.expected_sentences(document))
         return Excerpt.of(document, scores, select(document, scores, self.length))
+
+    def account(self, document: Document, summary_starts: set[int]) -> Account:
+        """For the article's story. Its own summary's sentences start at these offsets."""
+        chosen = {
+            place
+            for place, sentence in enumerate(document.sentences)
+            if sentence.start in summary_starts
+        }
+        return Account.of(document, self._ranker.worth(document), chosen)
 
     def fingerprints(self) -> dict[str, str]:
         methods = {name: method_named(name).fingerprint() for name in self.methods}

@@ -11,10 +11,10 @@ from typing import NoReturn
 
 from ..models.errors import MainEventError, UsageError
 from ..storage.outcome import UNFINISHED, WRONG_USAGE
-from .commands import evaluate, extract, run, train
+from .commands import evaluate, extract, report, run, train
 from .logs import cause_of, configure_logs
 
-_COMMANDS = {"run": run, "extract": extract, "evaluate": evaluate, "train": train}
+_COMMANDS = {"run": run, "extract": extract, "evaluate": evaluate, "report": report, "train": train}
 
 
 class _Parser(argparse.ArgumentParser):

@@ -11,10 +11,11 @@ from ..models.extractor import Extractor
 from ..models.runtime.devices import choose_device
 from ..storage.articles import ArticleReader
 from ..storage.dataset import Dataset
+from ..storage.folder import Folder
 from ..storage.manifest import Manifest
 from ..storage.plan import Plan, make_plan
 from ..storage.shards import canonical_url, list_shards
-from ..storage.units import Unit, into_lanes
+from ..storage.units import into_lanes
 from ..transforms.chunk import kept_column
 from .cluster import Cluster
 from .terminal import progress_bar
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     import apache_beam as beam
 
 # Rough costs of an article, to judge whether starting workers pays.
-_EXTRACT_SECONDS, _ABSTRACT_SECONDS = 0.002, 0.04
+_EXTRACT_SECONDS, _ABSTRACT_SECONDS, _STORY_SECONDS = 0.002, 0.04, 0.0004
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,12 @@ class NightlyJob:
     abstracts: AbstractSettings | None
     device: str
     cluster: Cluster
+    stories: bool = True
     accelerator: str | None = None  # a resource hint for the T5 stage
 
     def plan(self, inputs: Sequence[str], output: str, *, overwrite: bool = False) -> Plan:
         dataset = Dataset(
-            canonical_url(output), tuple(filter(None, map(kept_column, self.reader.keep)))
+            Folder(canonical_url(output)), tuple(filter(None, map(kept_column, self.reader.keep)))
         )
         shards = list_shards(inputs, outside=dataset.url)
         if self.abstracts and self.cluster.is_local:
@@ -54,12 +56,17 @@ class NightlyJob:
     def run(self, plan: Plan) -> Manifest:
         if plan.pending and self._abstractor and self.cluster.is_local:
             self._abstractor.build_graphs(choose_device(self.device))  # here, to keep workers small
-        if not plan.pending and not self.cluster.is_template:
+        if not (plan.pending or plan.stories or self.cluster.is_template):
             plan.record()
-            return plan.dataset.commit()
+            return plan.dataset.commit(plan.manifest.stories)
 
         seconds = plan.records * (_EXTRACT_SECONDS + _ABSTRACT_SECONDS * bool(self.abstracts))
-        lanes = into_lanes(plan.pending, self.cluster.lanes_for(seconds))
+        if plan.stories:
+            seconds += _STORY_SECONDS * sum(unit.records for unit in plan.manifest.units)
+        workers = min(
+            self.cluster.lanes_for(seconds),
+            max(len(plan.pending), plan.stories.parts if plan.stories else 1),
+        )
         with progress_bar("Articles", plan.records) as show:
 
             def watch() -> None:
@@ -67,32 +74,40 @@ class NightlyJob:
                 show(sum(unit.records for unit in plan.pending if unit.number in finished))
 
             def prepare(pipeline: "beam.Pipeline") -> None:
-                self.build(pipeline, lanes, plan.dataset)
+                self.build(pipeline, plan, workers)
                 plan.record()  # last, so that a wrong Beam option leaves the output as it was
 
-            self.cluster.run(prepare, len(lanes), watch)
+            self.cluster.run(prepare, workers, watch)
         return cast(Manifest, plan.dataset.read_manifest())
 
-    def build(self, pipeline: "beam.Pipeline", lanes: list[list[Unit]], dataset: Dataset) -> None:
+    def build(self, pipeline: "beam.Pipeline", plan: Plan, workers: int) -> None:
         # Imported here, so that a run with nothing left to do never loads Beam.
         from ..transforms.abstract import WriteAbstracts
         from ..transforms.extract import ReadAndExtract
+        from ..transforms.regrouping import Regrouping
         from ..transforms.spread import Spread
-        from ..transforms.write import WriteAndCommit
+        from ..transforms.stories import WriteStories
+        from ..transforms.write import Commit, WriteUnits
 
+        dataset, earlier = plan.dataset, plan.manifest.stories
         chunks = (
             pipeline
-            | "Spread" >> Spread(lanes)
-            | "Extract" >> ReadAndExtract(self.reader, self.extractor)
+            | "Spread" >> Spread(into_lanes(plan.pending, workers))
+            | "Extract" >> ReadAndExtract(self.reader, self.extractor, self.stories)
         )
         if self._abstractor:
             t5 = WriteAbstracts(
                 self._abstractor.settings, self._abstractor.checkpoint.revision, self.device
             )
-            chunks |= "Abstract" >> t5.with_resource_hints(
-                **({"accelerator": self.accelerator} if self.accelerator else {})
+            hints = {"accelerator": self.accelerator} if self.accelerator else {}
+            chunks |= "Abstract" >> t5.with_resource_hints(**hints)
+        written = chunks | "Write" >> WriteUnits(dataset)
+        if plan.stories:
+            steps = Regrouping(
+                dataset, self.extractor, plan.stories.parts, earlier.turn if earlier else None
             )
-        _ = chunks | "Write" >> WriteAndCommit(dataset)
+            written |= "Stories" >> WriteStories(steps, plan.undigested_units(), workers)
+        _ = written | "Commit" >> Commit(dataset, plan.stories or earlier, bool(plan.stories))
 
     @cached_property
     def _abstractor(self) -> Abstractor | None:
@@ -114,6 +129,7 @@ class NightlyJob:
                 unit: amount for unit, amount in asdict(self.extractor.length).items() if amount
             },
             "abstract": abstract,
+            "stories": self.stories,
             "field": self.reader.renamed,
             "keep": self.reader.keep,
             "encoding": self.reader.encoding,

@@ -34,6 +34,10 @@ def closing_lines(plan: Plan, manifest: Manifest, seconds: float) -> list[str]:
         f"Articles   {counts.events:,} in {plan.dataset.url.removeprefix('file://')}/events",
         f"Rejects    {by_count(counts.reject_reasons) or 'none'}",
     ]
+    if stories := manifest.stories:
+        lines.append(
+            f"Stories    {stories.count:,}, with {stories.copies:,} articles that are copies"
+        )
     if counts.abstract_statuses:
         lines.append(f"Abstracts  {by_count(counts.abstract_statuses)}")
     if plan.records < counts.records:

@@ -33,6 +33,13 @@ def tables(figures: dict[str, Figures], metrics: Sequence[str], baseline: str) -
     )
 
 
+def grouping_line(figures: Figures) -> str:
+    return (
+        f"Grouping {figures['articles']:,} articles: B-cubed F1 {figures['bcubed']:.1f},"
+        f" precision {figures['bcubed_precision']:.1f}, recall {figures['bcubed_recall']:.1f}."
+    )
+
+
 def load_plotting(path: Path) -> Any:
     try:
         from matplotlib.figure import Figure

@@ -18,6 +18,10 @@ if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the launcher to handle
     threading.Thread(target=_end_with_launcher, daemon=True).start()
     configure_logs()
+    if not os.environ.get(
+        "MAINEVENT_LOG"
+    ):  # Beam prints each traceback; the launcher names the cause
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
 
     from apache_beam.runners.worker import sdk_worker_main
 

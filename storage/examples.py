@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ..models.errors import MainEventError, UsageError
@@ -15,21 +15,24 @@ from .reading import UNREADABLE, read_articles
 def read_examples(
     inputs: Iterable[str], reader: ArticleReader, systems: Sequence[str] = ()
 ) -> list[Example]:
+    return [as_example(article, reader, systems) for article in usable_articles(inputs, reader)]
+
+
+def usable_articles(inputs: Iterable[str], reader: ArticleReader) -> Iterator[Article]:
     """Warns of the records that it cannot use, and stops at a file that it cannot read."""
-    examples, rejects = [], Counter[str]()
+    rejects = Counter[str]()
     for result in read_articles(inputs, reader):
         if not isinstance(result, Reject):
-            examples.append(_example(result, reader, systems))
+            yield result
         elif result.reason == UNREADABLE:
             raise MainEventError(f"{result.shard}: {result.detail}")
         else:
             rejects[result.reason] += 1
     for reason, count in rejects.items():
         logging.getLogger(__name__).warning("left out %d records: %s", count, reason)
-    return examples
 
 
-def _example(article: Article, reader: ArticleReader, systems: Sequence[str]) -> Example:
+def as_example(article: Article, reader: ArticleReader, systems: Sequence[str] = ()) -> Example:
     summaries = reader.find(article.fields, "summary") or []
     summaries = summaries if isinstance(summaries, list) else [summaries]
     references = tuple(
@@ -41,8 +44,17 @@ def _example(article: Article, reader: ArticleReader, systems: Sequence[str]) ->
         raise UsageError(
             f"{article.shard} record {article.record} has no text in {lacking[0]!r}, which --systems names"
         )
+    story = reader.find(article.fields, "story")
     return Example(
-        article.id, article.text, article.title, article.language, references, spans, outputs
+        article.id,
+        article.text,
+        article.title,
+        article.language,
+        references,
+        spans,
+        outputs,
+        article.published,
+        None if story is None else str(story),
     )
 
 

@@ -17,6 +17,8 @@ USUAL_NAMES = {
     "language": ("language", "lang"),
     "summary": ("summaries", "summary", "references", "reference", "highlights", "abstract", "target"),
     "main_event": ("mainevent",),
+    "story": ("story", "storyid", "cluster"),
+    "documents": ("documents",),
 }  # fmt: skip
 
 

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from .outcome import DONE, DONE_WITH_PROBLEMS, MOST_REJECTS, UNFINISHED, too_many_rejects
 from .units import Unit
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass
@@ -38,6 +38,19 @@ class Receipt:
     rejects_by_shard: Counter[str]
     seconds: dict[str, float]  # by stage
     device: str | None
+    digests: int = 0
+
+
+@dataclass(frozen=True)
+class Stories:
+    """The `stories` and `links` tables, as one run wrote them."""
+
+    turn: int
+    parts: int
+    units: int  # the checksum of those that they cover
+    count: int = 0
+    copies: int = 0
+    seconds: float = 0
 
 
 @dataclass
@@ -68,21 +81,26 @@ class Manifest:
     counts: Counts = field(default_factory=Counts)
     timings: Timings
     device: str | None = None
+    stories: Stories | None = None
     settings: dict[str, Any]
     shards: list[ShardEntry] = field(default_factory=list)
     units: list[Unit] = field(default_factory=list)
     next_unit: int = 0  # numbers are never used twice, so an old part cannot pass for a new one
 
-    def close(self, receipts: list[Receipt], repeated_ids: int, now: datetime) -> None:
+    def close(
+        self, receipts: list[Receipt], repeated_ids: int, stories: Stories | None, now: datetime
+    ) -> None:
         """Adds up the units, and judges the run by the shards that it was given."""
         self.counts = sum(
             (receipt.counts for receipt in receipts), Counts(repeated_ids=repeated_ids)
         )
+        self.stories = stories
         seconds: Counter[str] = Counter()
         rejects: Counter[str] = Counter()
         for receipt in receipts:
             seconds.update(receipt.seconds)
             rejects.update(receipt.rejects_by_shard)
+        seconds.update({"stories": stories.seconds} if stories else {})
         for shard in self.shards:
             shard.rejects = rejects[shard.url]
         self.timings = Timings(

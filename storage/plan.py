@@ -1,6 +1,8 @@
 """Decides what a run has to do, from its shards and from what its output already holds."""
 
 import json
+import math
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -9,10 +11,13 @@ from typing import Any
 from ..models.errors import MainEventError, UsageError
 from .articles import ArticleReader
 from .dataset import Dataset
-from .manifest import Manifest, ShardEntry, Timings
+from .manifest import Manifest, ShardEntry, Stories, Timings
 from .shards import Shard, current_stamp
 from .survey import Survey, require_text, survey_all
+from .tables import DIGESTS, EVENTS
 from .units import Unit, plan_units
+
+_RECORDS_A_STORY_PART, _MOST_STORY_PARTS = 2500, 64
 
 
 @dataclass(frozen=True)
@@ -20,18 +25,31 @@ class Plan:
     dataset: Dataset
     manifest: Manifest
     pending: list[Unit]
+    stories: Stories | None  # what is to be written, unless the tables are up to date or unwanted
 
     @property
     def records(self) -> int:
         return sum(unit.records for unit in self.pending)
 
+    def undigested_units(self) -> list[int]:
+        """Finished units that format 1 wrote."""
+        return sorted(
+            self._finished.intersection(self.dataset.units_in(EVENTS)).difference(
+                self.dataset.units_in(DIGESTS)
+            )
+        )
+
     def record(self) -> None:
         """The first change that a run makes. The manifest goes first, so a crash loses nothing."""
-        self.dataset.take_turn()
+        self.dataset.folder.take_turn()
         self.dataset.write_manifest(self.manifest)
-        self.dataset.sweep(
-            {unit.number for unit in self.manifest.units} - {unit.number for unit in self.pending}
-        )
+        self.dataset.sweep(self._finished, *filter(None, [self.manifest.stories]))
+
+    @property
+    def _finished(self) -> set[int]:
+        return {unit.number for unit in self.manifest.units} - {
+            unit.number for unit in self.pending
+        }
 
 
 def make_plan(
@@ -39,7 +57,7 @@ def make_plan(
     *, workers: int, overwrite: bool,
 ) -> Plan:  # fmt: skip
     """Reads, and writes nothing."""
-    dataset = dataset.for_next_turn()
+    dataset = replace(dataset, folder=dataset.folder.for_next_turn())
     manifest = _starting_point(dataset, json.loads(json.dumps(settings)), overwrite)
     finished = dataset.finished_units() - dataset.lost_units()
     entries = {entry.url: replace(entry, given=False) for entry in manifest.shards}
@@ -85,12 +103,30 @@ def make_plan(
         raise MainEventError(
             f"no records in the input: {first.url}: {first.problem or 'the file is empty'}"
         )
-    return Plan(dataset, manifest, [unit for unit in manifest.units if unit.number not in finished])
+    pending = [unit for unit in manifest.units if unit.number not in finished]
+    return Plan(dataset, manifest, pending, _due_stories(dataset, manifest, bool(pending)))
+
+
+def _due_stories(dataset: Dataset, manifest: Manifest, has_work: bool) -> Stories | None:
+    if not manifest.settings["stories"]:
+        return None
+    units = zlib.crc32(str([(unit.number, unit.records) for unit in manifest.units]).encode())
+    earlier = manifest.stories
+    if earlier and earlier.units == units and not has_work and dataset.has_whole(earlier):
+        return None
+    records = sum(unit.records for unit in manifest.units)
+    return Stories(
+        dataset.folder.turn,
+        min(_MOST_STORY_PARTS, math.ceil(records / _RECORDS_A_STORY_PART)),
+        units,
+    )
 
 
 def _starting_point(dataset: Dataset, settings: dict[str, Any], overwrite: bool) -> Manifest:
     earlier = dataset.read_manifest()
-    dataset.refuse_strangers(is_ours=earlier is not None, overwrite=overwrite)
+    dataset.refuse_strangers(
+        is_ours=earlier is not None, overwrite=overwrite, has_stories=settings["stories"]
+    )
     manifest = Manifest(
         written_by="mainevent", settings=settings, timings=Timings(datetime.now(UTC))
     )
@@ -98,6 +134,7 @@ def _starting_point(dataset: Dataset, settings: dict[str, Any], overwrite: bool)
         return manifest
     if overwrite:
         return replace(manifest, next_unit=earlier.next_unit)
+    earlier.settings.setdefault("stories", settings["stories"])  # format 1 had no such choice
     for name in sorted(settings.keys() | earlier.settings.keys()):
         if (before := earlier.settings.get(name)) != (now := settings.get(name)):
             raise UsageError(
@@ -105,7 +142,11 @@ def _starting_point(dataset: Dataset, settings: dict[str, Any], overwrite: bool)
                 " use the same settings, another OUTPUT, or --overwrite"
             )
     return replace(
-        manifest, shards=earlier.shards, units=earlier.units, next_unit=earlier.next_unit
+        manifest,
+        shards=earlier.shards,
+        units=earlier.units,
+        next_unit=earlier.next_unit,
+        stories=earlier.stories,
     )
 
 

@@ -70,6 +70,13 @@ def read_records(url: str, hints: Hints) -> Iterator[bytes]:
         yield from kind.split(unpacked(file, codec_of(url)), hints)
 
 
+def write_file(url: str, data: bytes) -> None:
+    store, path = open_store(url)
+    if isinstance(store, LocalFileSystem):
+        store.makedirs(dirname(path), exist_ok=True)
+    store.pipe_file(path, data)
+
+
 def side_by_side(read: Callable[[A], B], items: Sequence[A], place: str) -> list[B]:
     """Overlaps the waits of a remote store. On a local disk, threads would only contend."""
     if place.startswith("file://"):

@@ -3,16 +3,14 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
 
 from ..models.abstractive.style import Abstract, Brief
 from ..models.errors import MainEventError, RejectedError
 from ..models.extractor import Excerpt, Extraction, Extractor
 from ..models.text.document import Document
 from ..storage.articles import COPIED, Article, Reject
-
-Row = dict[str, Any]
+from .story import Row, digest_row
 
 _OWN_COLUMNS = frozenset(
     "shard record main_event main_event_sentences confidence summary summary_sentences extracts"
@@ -25,6 +23,7 @@ class Chunk:
     unit: int
     events: list[Row]
     briefs: list[Brief]  # one an event, until the abstracts are written
+    digests: list[Row]  # one an event, if there will be stories
     rejects: list[Reject]
     unreadable_dates: int = 0
     seconds: dict[str, float] = field(default_factory=dict)  # by stage
@@ -35,19 +34,33 @@ class Chunk:
 
     @classmethod
     def extract(
-        cls, unit: int, records: Iterable[Article | Reject], extractor: Extractor
+        cls,
+        unit: int,
+        records: Iterable[Article | Reject],
+        extractor: Extractor,
+        *,
+        for_stories: bool,
     ) -> "Chunk":
         started = time.perf_counter()
-        events, briefs, rejects, unreadable_dates = [], [], [], 0
+        events, briefs, digests, rejects, unreadable_dates = [], [], [], [], 0
         for record in records:
-            result = record if isinstance(record, Reject) else _extract(record, extractor)
-            if isinstance(result, Reject):
-                rejects.append(result)
-            elif isinstance(record, Article):
-                events.append(_event(record, result))
-                briefs.append(result.brief)
-                unreadable_dates += record.has_unreadable_date
-        return cls(unit, events, briefs, rejects, unreadable_dates).timed("extract", started)
+            if isinstance(record, Reject):
+                rejects.append(record)
+                continue
+            try:
+                document = Document.parse(record.text, record.title, record.language)
+                extraction = extractor(document)
+                event = _event(record, extraction)
+                digests += [digest_row(event, document, extractor)] if for_stories else []
+            except Exception as error:
+                rejects.append(record.reject(_as_rejection(error)))
+                continue
+            events.append(event)
+            briefs.append(extraction.brief)
+            unreadable_dates += record.has_unreadable_date
+        return cls(unit, events, briefs, digests, rejects, unreadable_dates).timed(
+            "extract", started
+        )
 
     def with_abstracts(
         self, write: Callable[[Sequence[Brief]], list[Abstract]], device: str
@@ -62,9 +75,6 @@ class Chunk:
     def timed(self, stage: str, started: float) -> "Chunk":
         return replace(self, seconds={**self.seconds, stage: time.perf_counter() - started})
 
-    def tables(self) -> dict[str, list[Row]]:
-        return {"events": self.events, "rejects": [asdict(reject) for reject in self.rejects]}
-
     def tally(self, column: str) -> Counter[str]:
         return Counter(event[column] for event in self.events if event[column])
 
@@ -76,15 +86,12 @@ def kept_column(name: str) -> str | None:
     return f"input_{name}" if name.lower() in _OWN_COLUMNS else name
 
 
-def _extract(article: Article, extractor: Extractor) -> Extraction | Reject:
-    try:
-        return extractor(Document.parse(article.text, article.title, article.language))
-    except RejectedError as error:
-        return article.reject(error)
-    except (MainEventError, MemoryError):
-        raise  # not this article's fault
-    except Exception as error:
-        return article.reject(RejectedError("method_failed", repr(error)))
+def _as_rejection(error: Exception) -> RejectedError:
+    if isinstance(error, RejectedError):
+        return error
+    if isinstance(error, MainEventError | MemoryError):
+        raise error  # not this article's fault
+    return RejectedError("method_failed", repr(error))
 
 
 def _event(article: Article, extraction: Extraction) -> Row:

@@ -19,15 +19,20 @@ class ReadAndExtract(beam.PTransform):
 
     reader: ArticleReader
     extractor: Extractor
+    for_stories: bool
 
     def expand(self, input_or_inputs: PValue) -> PValue:
-        return input_or_inputs | beam.FlatMap(_chunks, self.reader, self.extractor)
+        return input_or_inputs | beam.FlatMap(
+            _chunks, self.reader, self.extractor, self.for_stories
+        )
 
 
-def _chunks(lane: list[Unit], reader: ArticleReader, extractor: Extractor) -> Iterator[Chunk]:
+def _chunks(
+    lane: list[Unit], reader: ArticleReader, extractor: Extractor, for_stories: bool
+) -> Iterator[Chunk]:
     started = time.perf_counter()
     for unit, records in read_lane(lane, reader):
         reading = time.perf_counter() - started
-        chunk = Chunk.extract(unit.number, records, extractor)
+        chunk = Chunk.extract(unit.number, records, extractor, for_stories=for_stories)
         yield replace(chunk, seconds={"read": reading, **chunk.seconds})
         started = time.perf_counter()

@@ -2,7 +2,8 @@
 
 import time
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import apache_beam as beam
 from apache_beam.metrics.metric import Metrics
@@ -10,13 +11,14 @@ from apache_beam.pvalue import PValue
 
 from ..models.abstractive.style import GENERATED
 from ..storage.dataset import Dataset
-from ..storage.manifest import Counts, Receipt
+from ..storage.manifest import Counts, Receipt, Stories
+from ..storage.tables import DIGESTS, EVENTS, REJECTS
 from .chunk import Chunk
 
 
 @dataclass(eq=False)
-class WriteAndCommit(beam.PTransform):
-    """The commit is a step of the graph, since a launcher need not wait for the job."""
+class WriteUnits(beam.PTransform):
+    """Gives one element when all are written."""
 
     dataset: Dataset
 
@@ -25,13 +27,27 @@ class WriteAndCommit(beam.PTransform):
             input_or_inputs
             | "Write" >> beam.Map(_write, self.dataset)
             | "Await all" >> beam.combiners.Count.Globally()
-            | "Commit" >> beam.Map(_commit, self.dataset)
         )
+
+
+@dataclass(eq=False)
+class Commit(beam.PTransform):
+    """A step of the graph, since a launcher need not wait for the job."""
+
+    dataset: Dataset
+    stories: Stories | None
+    are_new: bool  # if so, the input is their tally
+
+    def expand(self, input_or_inputs: PValue) -> PValue:
+        return input_or_inputs | beam.Map(_commit, self.dataset, self.stories, self.are_new)
 
 
 def _write(chunk: Chunk, dataset: Dataset) -> int:
     started = time.perf_counter()
-    dataset.write_unit(chunk.unit, chunk.tables())
+    dataset.write_unit(
+        chunk.unit,
+        {EVENTS: chunk.events, REJECTS: list(map(asdict, chunk.rejects)), DIGESTS: chunk.digests},
+    )
     counts = Counts(
         records=len(chunk.events) + len(chunk.rejects),
         events=len(chunk.events),
@@ -42,7 +58,9 @@ def _write(chunk: Chunk, dataset: Dataset) -> int:
         languages=chunk.tally("language"),
     )
     by_shard = Counter(reject.shard for reject in chunk.rejects)
-    receipt = Receipt(counts, by_shard, chunk.timed("write", started).seconds, chunk.device)
+    receipt = Receipt(
+        counts, by_shard, chunk.timed("write", started).seconds, chunk.device, len(chunk.digests)
+    )
     dataset.write_receipt(chunk.unit, receipt)
     for name, amount in _counters(receipt).items():
         Metrics.counter("mainevent", name).inc(amount)
@@ -64,5 +82,12 @@ def _counters(receipt: Receipt) -> dict[str, int]:
     }
 
 
-def _commit(units: int, dataset: Dataset) -> int:
-    return dataset.commit().exit_status
+def _commit(tally: Any, dataset: Dataset, stories: Stories | None, are_new: bool) -> int:
+    if stories and are_new:
+        stories = replace(
+            stories,
+            count=tally.stories,
+            copies=tally.copies,
+            seconds=round(tally.seconds, 3),
+        )
+    return dataset.commit(stories).exit_status

@@ -13,7 +13,7 @@ from ..runtime.stores import local_folder
 from ..text.document import Document
 from ..text.terms import Floats, TermMatrix
 from .features import sentence_features
-from .method import MOST_GREEDY_STEPS, Method
+from .method import MOST_GREEDY_STEPS, Method, Pool
 from .ranker_weights import FILE, RankerWeights
 from .selection import ranking
 
@@ -46,7 +46,26 @@ class Ranker(Method):
         return local_folder(self.model) if self.model else SHIPPED
 
     def score(self, document: Document, wanted: int) -> Floats:
-        return without_repetition(self.weights.summary(_features(document)), document.terms, wanted)
+        return without_repetition(self.worth(document), document.terms, wanted)
+
+    def worth(self, document: Document) -> Floats:
+        return self.weights.summary(_features(document))
+
+    def score_story(self, pool: Pool, wanted: int) -> Floats:
+        """Greedily covers the terms that many articles have in their worthiest sentences."""
+        terms = pool.document.terms
+        by_article = np.zeros((pool.articles.max() + 1, len(terms.vocabulary)))
+        np.maximum.at(
+            by_article, (pool.articles[terms.rows], terms.columns), pool.worth[terms.rows]
+        )
+        values, costs = by_article.sum(axis=0) ** 2, np.power(pool.document.word_counts, 0.7)
+        scores, is_open = np.zeros(terms.height), np.ones(terms.height, bool)
+        for _ in range(min(wanted + 2, MOST_GREEDY_STEPS)):  # some may not fit
+            np.divide(terms.per_sentence(values[terms.columns]), costs, out=scores, where=is_open)
+            chosen = int(np.where(is_open, scores, -1).argmax())
+            is_open[chosen] = False
+            values[terms.columns[terms.rows == chosen]] = 0
+        return scores
 
     def main_event(self, document: Document) -> MainEvent:
         scores = self.weights.main_event(_features(document))

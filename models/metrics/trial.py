@@ -4,21 +4,22 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
 from ..abstractive.settings import AbstractSettings
 from ..abstractive.style import Abstract, Brief
-from ..errors import RejectedError, UsageError
-from ..example import Example
+from ..errors import UsageError
+from ..example import Example, with_documents
 from ..extractive.ranker import MainEvent, Ranker
 from ..extractive.registry import METHODS, method_named
 from ..extractive.selection import Length, ranking, select
 from ..extractor import Extractor
 from ..runtime.devices import choose_device
 from ..text.document import Document
-from ..text.words import words
+from ..text.words import count_words, words
 from .main_event import MainEventScore, score_main_event
 from .oracle import oracle_sentences
 from .rouge import Rouge, Score
@@ -46,6 +47,7 @@ class Trial:
     rouge: Rouge = field(default_factory=Rouge)
     abstracts: AbstractSettings = field(default_factory=AbstractSettings)
     device: str = "auto"
+    matches_length: bool = False  # makes each summary as long as its references, on average
 
     def __post_init__(self) -> None:
         for name in self.methods:
@@ -59,7 +61,7 @@ class Trial:
     def __call__(self, examples: Sequence[Example]) -> list[Result]:
         """Leaves out articles with no answer, or with no sentence to choose."""
         answered = (each for each in examples if each.references or each.main_event)
-        parsed = [(each, document) for each in answered if (document := _document_of(each))]
+        parsed = list(with_documents(answered))
         examples = [example for example, _ in parsed]
         by_method = {
             name: self._abstracts(examples) if name == T5 else self._extracts(name, examples)
@@ -82,16 +84,23 @@ class Trial:
     def _extract(self, name: str, example: Example) -> Outcome:
         """Timed from the raw text on."""
         started = time.perf_counter()
+        length = self._length_for(example)
+        if example.articles and name != ORACLE:
+            from .stories import story_summary  # SciPy is slow to import
+
+            summary = "\n".join(story_summary(example.articles, Extractor((name,), length)))
+            seconds = time.perf_counter() - started
+            return Outcome(self._rouge(example, example.document(), summary), None, seconds)
         document = example.document()
-        wanted = self.length.expected_sentences(document)
+        wanted = length.expected_sentences(document)
         if name == ORACLE:
             chosen = oracle_sentences(document, example.references, wanted)
             scores = np.zeros(len(document))
             scores[chosen] = 1 / np.arange(1, len(chosen) + 1)
-            places = [place for place in select(document, scores, self.length) if place in chosen]
+            places = [place for place in select(document, scores, length) if place in chosen]
         else:
             scores = method_named(name).score(document, wanted)
-            places = select(document, scores, self.length)
+            places = select(document, scores, length)
         seconds = time.perf_counter() - started
 
         main_event = None
@@ -105,6 +114,11 @@ class Trial:
             main_event = score_main_event(example.is_main(document), *event)
         summary = "\n".join(document.sentences[place].clean for place in places)
         return Outcome(self._rouge(example, document, summary), main_event, seconds)
+
+    def _length_for(self, example: Example) -> Length:
+        if not (self.matches_length and example.references):
+            return self.length
+        return Length(words=max(1, round(fmean(map(count_words, example.references)))))
 
     def _abstracts(self, examples: Sequence[Example]) -> list[Outcome]:
         write = _writer(self.abstracts, self.device)
@@ -123,13 +137,6 @@ class Trial:
             if example.references
             else None
         )
-
-
-def _document_of(example: Example) -> Document | None:
-    try:
-        return example.document()
-    except RejectedError:
-        return None
 
 
 @cache

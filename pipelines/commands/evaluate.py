@@ -7,14 +7,16 @@ from pathlib import Path
 from typing import get_args
 
 from ...models.errors import UsageError
-from ...models.metrics.comparison import compare
+from ...models.example import Example
+from ...models.metrics.comparison import Figures, compare
 from ...models.metrics.rouge import DEFAULT_METRICS, Rouge
 from ...models.metrics.stemming import Stemming
-from ...models.metrics.trial import Trial
+from ...models.metrics.trial import T5, Result, Trial
 from ...storage.examples import read_examples
+from ...storage.story_examples import read_story_examples
 from .. import options
 from ..cluster import Cluster
-from ..scoreboard import draw_plot, load_plotting, tables
+from ..scoreboard import draw_plot, grouping_line, load_plotting, tables
 
 _METHODS = "lead,frequency,tfidf,lexrank,textrank,conceptrank,centroid,ranker"
 
@@ -33,6 +35,15 @@ def configure(parser: ArgumentParser) -> None:
     options.add_input(parser)
     options.add_workers(parser)
     scoring = parser.add_argument_group("scoring")
+    scoring.add_argument(
+        "--stories", action="store_true",
+        help="score the grouping by each article's `story`, and the summaries of records that list `documents`",
+    )  # fmt: skip
+    scoring.add_argument(
+        "--match-length",
+        action="store_true",
+        help="give each summary its references' number of words",
+    )
     scoring.add_argument(
         "--metrics", type=options.names, default=DEFAULT_METRICS, metavar="A,B",
         help=f"also rouge3, rougeW, rougeS4, rougeSU4 and so on (default: {','.join(DEFAULT_METRICS)})",
@@ -67,8 +78,6 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    from ..evaluation import evaluate
-
     rouge = Rouge(arguments.metrics, arguments.stemming, arguments.references)
     trial = Trial(
         arguments.methods,
@@ -76,17 +85,64 @@ def main(arguments: Namespace) -> int:
         rouge,
         options.abstract_settings(arguments),
         arguments.device,
+        arguments.match_length,
     )
     contenders = [*arguments.methods, *arguments.systems]
     if not contenders or len(set(contenders)) < len(contenders) or not arguments.metrics:
         raise UsageError("give at least one metric and one method or system, and each name once")
+    if arguments.match_length and any(
+        amount is not None
+        for amount in (arguments.n, arguments.words, arguments.ratio, arguments.threshold)
+    ):
+        raise UsageError("--match-length sets the length: give no other")
     baseline = arguments.baseline or contenders[0]
     if baseline not in contenders:
         raise UsageError(f"the baseline {baseline!r} is not among {', '.join(contenders)}")
     if arguments.plot:
         load_plotting(arguments.plot)
 
-    examples = read_examples(arguments.data, options.reader(arguments), arguments.systems)
+    if arguments.stories:
+        examples, grouping = _stories(arguments)
+    else:
+        examples, grouping = (
+            read_examples(arguments.data, options.reader(arguments), arguments.systems),
+            None,
+        )
+    figures = (
+        {}
+        if grouping and not examples
+        else compare(_results(examples, trial, arguments), baseline, arguments.seed)
+    )
+    if arguments.json:
+        print(json.dumps(figures | ({"grouping": grouping} if grouping else {}), indent=2))
+    else:
+        parts = [tables(figures, arguments.metrics, baseline)] if figures else []
+        parts += [grouping_line(grouping)] if grouping else []
+        print("\n\n".join(parts))
+    if arguments.plot and figures:
+        draw_plot(figures, arguments.metrics, arguments.plot)
+    return 0
+
+
+def _stories(arguments: Namespace) -> tuple[list[Example], Figures | None]:
+    from ...models.metrics.stories import grouping_figures
+
+    if T5 in arguments.methods:
+        raise UsageError("a story's summary is extractive: leave out t5")
+    articles, stories = read_story_examples(
+        arguments.data, options.reader(arguments), arguments.systems
+    )
+    is_labelled = any(article.story for article in articles)
+    if not (stories or is_labelled):
+        raise UsageError(
+            "the data has no `story` and no `documents`: name them with --field story=NAME"
+        )
+    return stories, grouping_figures(articles) if is_labelled else None
+
+
+def _results(examples: list[Example], trial: Trial, arguments: Namespace) -> list[Result]:
+    from ..evaluation import evaluate
+
     if not any(example.references or example.main_event for example in examples):
         raise UsageError(
             "the data has no summaries and no main_event offsets: name them with --field summary=NAME"
@@ -99,13 +155,4 @@ def main(arguments: Namespace) -> int:
             f"mainevent: left out {left_out:,} articles without an answer or without sentences",
             file=sys.stderr,
         )
-
-    figures = compare(results, baseline, arguments.seed)
-    print(
-        json.dumps(figures, indent=2)
-        if arguments.json
-        else tables(figures, arguments.metrics, baseline)
-    )
-    if arguments.plot:
-        draw_plot(figures, arguments.metrics, arguments.plot)
-    return 0
+    return results

@@ -15,7 +15,8 @@ from ...storage.outcome import DONE, DONE_WITH_PROBLEMS, UNFINISHED, too_many_re
 from ...storage.reading import UNREADABLE, read_articles, read_stream
 from ...storage.streams import BLOCK, unpacked
 from ...storage.units import MOST_RECORDS
-from ...transforms.chunk import Chunk, Row
+from ...transforms.chunk import Chunk
+from ...transforms.story import Row, as_one_story
 from .. import options
 from ..terminal import printable
 
@@ -30,6 +31,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--json", action="store_true", help="print the job's rows, one object a line"
     )
+    parser.add_argument(
+        "--together", action="store_true", help="summarise all the articles as one story"
+    )
     options.add_input(parser)
     options.add_extraction(parser)
     options.add_abstracts(parser, default=False)
@@ -39,8 +43,12 @@ def main(arguments: Namespace) -> int:
     if not arguments.files and sys.stdin.isatty():
         raise UsageError("give a FILE, or pipe an article in")
     shown, rejected, is_damaged = 0, 0, False
+    if arguments.together and (arguments.abstract or len(arguments.methods) > 1):
+        raise UsageError("--together writes one summary: give one method, and no --abstract")
+    digests: list[Row] = []
     for chunk in _chunks(arguments):
-        for event in chunk.events:
+        digests += chunk.digests
+        for event in () if arguments.together else chunk.events:
             print(_as_json(event) if arguments.json else _readable(event))
         for reject in chunk.rejects:
             message = f"mainevent: {reject.shard} record {reject.record}: {reject.reason}: {reject.detail}"
@@ -51,6 +59,9 @@ def main(arguments: Namespace) -> int:
         raise MainEventError("the input is empty")
     if not shown:
         return UNFINISHED
+    if arguments.together:
+        story = as_one_story(digests, options.extractor(arguments))
+        print(_as_json(story) if arguments.json else _readable_story(story))
     return (
         DONE_WITH_PROBLEMS if is_damaged or too_many_rejects(rejected, shown + rejected) else DONE
     )
@@ -60,7 +71,10 @@ def _chunks(arguments: Namespace) -> Iterator[Chunk]:
     extractor = options.extractor(arguments)
     records = _records(arguments.files or [_STANDARD_INPUT], options.reader(arguments))
     batches = iter(lambda: list(islice(records, MOST_RECORDS)), [])
-    chunks = (Chunk.extract(number, batch, extractor) for number, batch in enumerate(batches))
+    chunks = (
+        Chunk.extract(number, batch, extractor, for_stories=arguments.together)
+        for number, batch in enumerate(batches)
+    )
     if not arguments.abstract:
         return chunks
     from ...models.abstractive.abstractor import Abstractor
@@ -94,3 +108,15 @@ def _readable(event: Row) -> str:
             f"    - {' '.join(sentence['text'].split())}" for sentence in extract["sentences"]
         ]
     return "\n".join(map(printable, lines)) + "\n"
+
+
+def _readable_story(story: Row) -> str:
+    lines = [
+        story["headline"],
+        f"  Main event: {story['main_event']}",
+        f"  Summary of {story['size']:,} articles:",
+    ]
+    lines += [
+        f"    - {sentence['text']} [{sentence['id']}]" for sentence in story["summary_sentences"]
+    ]
+    return "\n".join(map(printable, lines))

@@ -2,7 +2,7 @@
 
 import re
 import time
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from datetime import UTC, date, datetime, timedelta
 
 from ...storage.outcome import DONE
@@ -33,6 +33,12 @@ def configure(parser: ArgumentParser) -> None:
         "--date", type=date.fromisoformat, metavar="YYYY-MM-DD",
         help="stands for {date} or {date:%%Y/%%m/%%d} in INPUT and OUTPUT (default: yesterday, in UTC)",
     )  # fmt: skip
+    parser.add_argument(
+        "--stories",
+        action=BooleanOptionalAction,
+        default=True,
+        help="group the articles into stories (default: yes)",
+    )
     parser.add_argument("--dry-run", action="store_true", help="print the plan, and write nothing")
     parser.add_argument(
         "--accelerator", metavar="HINT",
@@ -56,6 +62,7 @@ def main(arguments: Namespace) -> int:
         extractor=options.extractor(arguments),
         abstracts=options.abstract_settings(arguments) if arguments.abstract else None,
         device="cuda" if arguments.accelerator and arguments.device == "auto" else arguments.device,
+        stories=arguments.stories,
         accelerator=arguments.accelerator,
         cluster=Cluster(arguments.workers, tuple(arguments.beam_options)),
     )

@@ -35,4 +35,5 @@ def test_flink_gives_the_local_rows_though_a_task_manager_is_killed(
         True,
         False,
     )
-    assert rows(out) == rows(tmp_path / "local")
+    for table in ("events", "links"):
+        assert rows(out, table) == rows(tmp_path / "local", table)

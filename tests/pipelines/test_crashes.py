@@ -80,6 +80,7 @@ def test_kills_at_random_moments_lose_no_row_and_double_none(cli, run, shard, ou
                 assert cli("run", path, "-o", out, "--no-abstract").status == 0
                 break
         assert (rows(out), manifest(out)["status"]) == (expected, "done")
+        assert rows(out, "links") == rows(tmp_path / "unbroken", "links")
 
 
 @on_linux
@@ -144,7 +145,7 @@ def test_a_later_run_from_another_machine_takes_over(shard, out):
     later.run(later.plan(inputs, str(out), overwrite=True))
     with pytest.raises(MainEventError, match="a later run has taken over"):
         Cluster(1).run(
-            lambda pipeline: job().build(pipeline, [earlier.pending], earlier.dataset),
+            lambda pipeline: job().build(pipeline, earlier, 1),
             1,
             lambda: None,
         )

@@ -268,7 +268,7 @@ def test_beam_counts_articles_rejects_fallbacks_and_time(examples, shard, out):
     plan = job.plan([str(examples), str(path)], str(out))
     plan.record()
     pipeline = beam.Pipeline(FnApiRunner())
-    job.build(pipeline, [plan.pending], plan.dataset)
+    job.build(pipeline, plan, 1)
     found = pipeline.run().metrics().query(MetricsFilter().with_namespace("mainevent"))
     counters = {counter.key.metric.name: counter.result for counter in found["counters"]}
     assert (counters["articles"], counters["rejects"], counters["rejects_invalid_json"]) == (

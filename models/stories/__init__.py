@@ -1,0 +1,1 @@
+"""Groups articles into stories, links their copies, and summarises each story."""

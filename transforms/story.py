@@ -1,0 +1,80 @@
+"""A story's row, from the digests of its articles. It needs no Beam, and also serves `extract`."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from ..models.extractive.registry import method_named
+from ..models.extractor import Extractor
+from ..models.stories.signature import sign
+from ..models.stories.summary import MOST_ACCOUNTS, Account, Candidate, summarize_story
+from ..models.text.document import Document
+
+Row = dict[str, Any]
+
+_FROM_EVENT = ("shard", "record", "id", "title", "source", "published", "language", "main_event")
+
+
+def digest_row(event: Row, document: Document, extractor: Extractor) -> Row:
+    """What stories need of an article, whose shard may be gone by the next run."""
+    account = extractor.account(
+        document, {sentence["start"] for sentence in event["summary_sentences"]}
+    )
+    return {
+        **{column: event[column] for column in _FROM_EVENT},
+        "signature": sign(document, event["id"], event["published"]),
+        "words": account.words,
+        "candidates": [candidate._asdict() for candidate in account.candidates],
+    }
+
+
+def story_row(story_id: int, members: Sequence[Row], extractor: Extractor) -> Row:
+    """The members are digests with `is_copy`, the most typical first."""
+    lead = members[0]
+    told = [member for member in members[:MOST_ACCOUNTS] if not member["is_copy"]]
+    accounts = [
+        Account(
+            member["language"],
+            member["words"],
+            [Candidate(**each) for each in member["candidates"]],
+        )
+        for member in told
+    ]
+    quotes = summarize_story(accounts, method_named(extractor.methods[0]), extractor.length)
+    dates = [member["published"] for member in members if member["published"]]
+    sources = Counter(member["source"] for member in members if member["source"])
+    return {
+        "story_id": story_name(story_id),
+        "headline": next(
+            (member["title"] for member in members if member["title"]), lead["main_event"]
+        ),
+        "main_event": lead["main_event"],
+        "summary": " ".join(quote.text for quote in quotes),
+        "size": len(members),
+        "copies": sum(member["is_copy"] for member in members),
+        "sources": [source for source, _ in sources.most_common()],
+        "language": lead["language"],
+        "first_published": min(dates, default=None),
+        "last_published": max(dates, default=None),
+        "lead_id": lead["id"],
+        "summary_sentences": [
+            {key: told[quote.account][key] for key in ("id", "shard", "record")}
+            | {"text": quote.text}
+            for quote in quotes
+        ],
+    }
+
+
+def as_one_story(digests: Sequence[Row], extractor: Extractor) -> Row:
+    from ..models.stories.grouping import group_signatures  # SciPy is slow to import
+
+    grouping = group_signatures([digest["signature"] for digest in digests], as_one=True)
+    members = [
+        digests[place] | {"is_copy": bool(grouping.originals[place] != place)}
+        for place in grouping.ranks.argsort()
+    ]
+    return story_row(int(grouping.stories[0]), members, extractor)
+
+
+def story_name(story_id: int) -> str:
+    return f"{story_id:016x}"
