@@ -54,7 +54,7 @@ def ctranslate2_peers(abstractor: Abstractor, device: str) -> Iterator[tuple[str
                 [[pieces[token] for token in prompt] for prompt in prompts],
                 max_batch_size=batch_size,
                 beam_size=1,
-                max_decoding_length=abstractor.settings.max_tokens,
+                max_decoding_length=abstractor.max_tokens,
                 no_repeat_ngram_size=3 if common else 0,
                 use_vmap=use_vmap,
                 return_end_token=True,
@@ -82,7 +82,7 @@ def transformers_peer(abstractor: Abstractor) -> tuple[str, Peer]:
                 [prompts[place] + [0] * (width - len(prompts[place])) for place in batch]
             ).cuda()
             rows = network.generate(
-                ids, attention_mask=ids != 0, max_new_tokens=abstractor.settings.max_tokens
+                ids, attention_mask=ids != 0, max_new_tokens=abstractor.max_tokens
             )
             for place, row in zip(batch, rows.tolist(), strict=True):
                 outputs[place] = [token for token in row if token]

@@ -1,6 +1,6 @@
 """An article with the answers against which methods are scored and trained."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -22,20 +22,26 @@ class Example:
     published: datetime | None = None
     story: str | None = None  # the name of its true story
     articles: tuple["Example", ...] = ()  # if this is itself a story, whose text is all of theirs
+    labelled: tuple[Span, ...] = ()  # the sentences that `label` marked
+    chunks: int = 0  # as for `Document.parse`
 
     def is_main(self, document: Document) -> list[bool]:
-        """For each sentence, whether it and a main-event span share half of the shorter one."""
-        return [
-            any(
-                2 * (min(end, sentence.end) - max(start, sentence.start))
-                >= min(end - start, sentence.end - sentence.start)
-                for start, end in self.main_event
-            )
-            for sentence in document.sentences
-        ]
+        return overlapping(document, self.main_event)
 
     def document(self) -> Document:
-        return Document.parse(self.text, self.title, self.language)
+        return Document.parse(self.text, self.title, self.language, self.chunks)
+
+
+def overlapping(document: Document, spans: Sequence[Span]) -> list[bool]:
+    """For each sentence, whether it and one of the spans share half of the shorter one."""
+    return [
+        any(
+            2 * (min(end, sentence.end) - max(start, sentence.start))
+            >= min(end - start, sentence.end - sentence.start)
+            for start, end in spans
+        )
+        for sentence in document.sentences
+    ]
 
 
 def with_documents(examples: Iterable[Example]) -> Iterator[tuple[Example, Document]]:

@@ -1,12 +1,15 @@
 """Everything extractive about one article. The job, the commands and Python all come here."""
 
+import hashlib
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .abstractive.style import Brief
 from .errors import UsageError
+from .extractive.method import Method
 from .extractive.ranker import Ranker, newsworthiness
 from .extractive.registry import DEFAULT_METHOD, method_named
+from .extractive.sections import score_document
 from .extractive.selection import Length, select
 from .stories.summary import Account
 from .text.document import Document
@@ -58,12 +61,13 @@ class Extraction(NamedTuple):
 class Extractor:
     methods: tuple[str, ...] = (DEFAULT_METHOD,)
     length: Length = field(default_factory=Length)
+    bertsum: str = ""  # the folder of that method
 
     def __post_init__(self) -> None:
         if not self.methods:
             raise UsageError("--methods needs at least one method")
         for name in self.methods:
-            method_named(name)
+            self.method(name)
 
     def __call__(self, document: Document) -> Extraction:
         scores, places, confidence = self._ranker.main_event(document)
@@ -72,11 +76,20 @@ class Extractor:
             document.language,
             Excerpt.of(document, scores, places, confidence),
             {name: self.summary(document, name) for name in self.methods},
-            Brief(document.language, document.title, sentences, newsworthiness(document, scores)),
+            Brief(
+                document.language,
+                document.title,
+                sentences,
+                newsworthiness(document, scores),
+                tuple(map(len, document.sections)),
+            ),
         )
 
+    def method(self, name: str) -> Method:
+        return method_named(name, self.bertsum)
+
     def summary(self, document: Document, method: str) -> Excerpt:
-        scores = method_named(method).score(document, self.length.expected_sentences(document))
+        scores = score_document(self.method(method), document, self.length)
         return Excerpt.of(document, scores, select(document, scores, self.length))
 
     def account(self, document: Document, summary_starts: set[int]) -> Account:
@@ -86,14 +99,17 @@ class Extractor:
             for place, sentence in enumerate(document.sentences)
             if sentence.start in summary_starts
         }
-        return Account.of(document, self._ranker.worth(document), chosen)
+        return Account.of(document, self._ranker.worth(document), chosen, self.length)
 
     def fingerprints(self) -> dict[str, str]:
-        methods = {name: method_named(name).fingerprint() for name in self.methods}
+        methods = {name: self.method(name).fingerprint() for name in self.methods}
         return {"main_event": self._ranker.fingerprint(), **methods}
+
+    def section_weights(self) -> str:
+        return hashlib.sha256(repr(self._ranker.weights.section).encode()).hexdigest()[:16]
 
     @property
     def _ranker(self) -> Ranker:
         """A ranker among the methods also finds the main event, so that a user's own weights do."""
-        methods = map(method_named, (*self.methods, "ranker"))
+        methods = map(self.method, (*self.methods, "ranker"))
         return next(method for method in methods if isinstance(method, Ranker))

@@ -11,10 +11,18 @@ from typing import NoReturn
 
 from ..models.errors import MainEventError, UsageError
 from ..storage.outcome import UNFINISHED, WRONG_USAGE
-from .commands import evaluate, extract, report, run, train
+from .commands import evaluate, extract, label, outline, report, run, train
 from .logs import cause_of, configure_logs
 
-_COMMANDS = {"run": run, "extract": extract, "evaluate": evaluate, "report": report, "train": train}
+_COMMANDS = {
+    "run": run,
+    "extract": extract,
+    "evaluate": evaluate,
+    "report": report,
+    "label": label,
+    "outline": outline,
+    "train": train,
+}
 
 
 class _Parser(argparse.ArgumentParser):

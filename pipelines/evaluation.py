@@ -45,7 +45,7 @@ def evaluate(examples: Sequence[Example], trial: Trial, cluster: Cluster) -> lis
                 )
 
             cluster.run(build, lanes, lambda: show(min(len(examples), scratch.count() * _CHUNK)))
-            return scratch.read(len(chunks))
+            return list(scratch.read(len(chunks)))
 
 
 def _seconds_for(examples: Sequence[Example], trial: Trial) -> float:

@@ -54,8 +54,9 @@ class NightlyJob:
         )
 
     def run(self, plan: Plan) -> Manifest:
-        if plan.pending and self._abstractor and self.cluster.is_local:
-            self._abstractor.build_graphs(choose_device(self.device))  # here, to keep workers small
+        t5 = self._abstractor
+        if plan.pending and t5 and t5.checkpoint.kind == "t5" and self.cluster.is_local:
+            t5.build_graphs(choose_device(self.device))  # here, to keep workers small
         if not (plan.pending or plan.stories or self.cluster.is_template):
             plan.record()
             return plan.dataset.commit(plan.manifest.stories)
@@ -121,6 +122,7 @@ class NightlyJob:
             abstract = asdict(settings) | {
                 "style": checkpoint.style,
                 "revision": checkpoint.revision,
+                "max_tokens": self._abstractor.max_tokens,
             }
         return {
             "methods": self.extractor.methods,
@@ -129,6 +131,8 @@ class NightlyJob:
                 unit: amount for unit, amount in asdict(self.extractor.length).items() if amount
             },
             "abstract": abstract,
+            "section_weights": self.extractor.section_weights(),
+            "chunks": self.reader.chunks or None,
             "stories": self.stories,
             "field": self.reader.renamed,
             "keep": self.reader.keep,

@@ -9,6 +9,8 @@ from ..models.errors import UsageError
 from ..models.extractive.registry import DEFAULT_METHOD, METHODS
 from ..models.extractive.selection import DEFAULT_SENTENCES, Length
 from ..models.extractor import Extractor
+from ..models.recipe import Recipe
+from ..models.runtime.stores import local_folder
 from ..storage.articles import ArticleReader
 
 
@@ -21,13 +23,19 @@ def add_input(parser: ArgumentParser) -> None:
         "--encoding", type=_encoding, metavar="NAME",
         help="of JSON, CSV and text files, as in cp1252 or utf-16 (default: utf-8)",
     )  # fmt: skip
+    parser.add_argument(
+        "--chunks", type=int, choices=(0, 1, 2), default=0,
+        help="in a text with sections, join so many levels of bullets to their lead-in, as one sentence",
+    )  # fmt: skip
 
 
 def reader(arguments: Namespace, keep: tuple[str, ...] = ()) -> ArticleReader:
     pairs = [setting.partition("=") for settings in arguments.field for setting in names(settings)]
     if wrong := [field for field, _, name in pairs if not name]:
         raise UsageError(f"--field takes FIELD=NAME, as in text=story_body, not {wrong[0]!r}")
-    return ArticleReader({field: name for field, _, name in pairs}, keep, arguments.encoding)
+    return ArticleReader(
+        {field: name for field, _, name in pairs}, keep, arguments.encoding, arguments.chunks
+    )
 
 
 def add_extraction(
@@ -55,7 +63,17 @@ def length(arguments: Namespace) -> Length:
 
 
 def extractor(arguments: Namespace) -> Extractor:
-    return Extractor(arguments.methods, length(arguments))
+    return Extractor(arguments.methods, length(arguments), bertsum_folder(arguments))
+
+
+def bertsum_folder(arguments: Namespace) -> str:
+    """`--model` may be for that method rather than for abstracts. Its folder says which."""
+    recipe = (
+        Recipe.find(local_folder(arguments.model))
+        if arguments.model and "bertsum" in arguments.methods
+        else None
+    )
+    return arguments.model if recipe and recipe.kind == "bertsum" else ""
 
 
 def add_abstracts(parser: ArgumentParser, *, default: bool | None) -> None:
@@ -70,11 +88,11 @@ def add_abstracts(parser: ArgumentParser, *, default: bool | None) -> None:
         "--style", choices=STYLES, help=f"(default: the model's own, else {STYLES[0]})"
     )
     group.add_argument(
-        "--model", metavar="NAME_OR_FOLDER", help="a T5 on huggingface.co or on disk"
+        "--model", metavar="NAME_OR_FOLDER", help="a T5 on huggingface.co, or a folder from `train`"
     )
     group.add_argument(
-        "--max-tokens", type=int, default=MAX_TOKENS, metavar="N",
-        help="a longer abstract falls back to the main-event sentence (default: %(default)s)",
+        "--max-tokens", type=int, metavar="N",
+        help=f"a longer abstract falls back to the main-event sentence (default: the model's own, else {MAX_TOKENS})",
     )  # fmt: skip
     group.add_argument(
         "--device", choices=("auto", "cpu", "cuda"), default="auto", help="(default: auto)"
@@ -82,7 +100,11 @@ def add_abstracts(parser: ArgumentParser, *, default: bool | None) -> None:
 
 
 def abstract_settings(arguments: Namespace) -> AbstractSettings:
-    return AbstractSettings(arguments.style, arguments.model, arguments.max_tokens)
+    return AbstractSettings(
+        arguments.style,
+        None if bertsum_folder(arguments) else arguments.model,
+        arguments.max_tokens,
+    )
 
 
 def add_workers(parser: ArgumentParser) -> None:

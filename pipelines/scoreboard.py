@@ -6,13 +6,15 @@ from typing import Any
 
 from ..models.errors import MainEventError, UsageError
 from ..models.metrics.comparison import HIT, TYPE_TOKEN_GROUPS, Figures
-from .terminal import printable
+from .terminal import aligned
 
 _SIGNIFICANT = 0.05
 
 
 def tables(figures: dict[str, Figures], metrics: Sequence[str], baseline: str) -> str:
-    shown = _present(figures, [*metrics, HIT, "main_event_f1", "calibration_error", "ms"])
+    shown = _present(
+        figures, [*metrics, HIT, "main_event_f1", "calibration_error", "generated", "ms"]
+    )
     scores = [
         [method, *(_cell(row, metric) for metric in shown)] for method, row in figures.items()
     ]
@@ -23,12 +25,12 @@ def tables(figures: dict[str, Figures], metrics: Sequence[str], baseline: str) -
     count = next(iter(figures.values()))["articles"]
     return "\n".join(
         [
-            *_aligned([["method", *shown], *scores]),
+            *aligned([["method", *shown], *scores]),
             "",
             f"{count:,.0f} articles. ± spans the 95% interval; * differs from {baseline} at p < {_SIGNIFICANT}.",
             "",
             f"{shown[0]} by thirds of the articles' type-token ratio:",
-            *_aligned([["method", "low", "middle", "high"], *by_ratio]),
+            *aligned([["method", "low", "middle", "high"], *by_ratio]),
         ]
     )
 
@@ -95,13 +97,3 @@ def _cell(row: Figures, metric: str) -> str:
         return f"{row[metric]:.1f}"
     mark = "*" if row.get(f"{metric}_p", 1) < _SIGNIFICANT else " "
     return f"{row[metric]:.1f} ±{(row[f'{metric}_high'] - row[f'{metric}_low']) / 2:.1f}{mark}"
-
-
-def _aligned(rows: list[list[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        printable(
-            "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip()
-        )
-        for row in rows
-    ]

@@ -34,6 +34,7 @@ class Article:
     kept: dict[str, str | None]
     has_unreadable_date: bool
     fields: Fields  # all of the record, for `ArticleReader.find`
+    chunks: int
 
     def value(self, name: str) -> Any:
         """Of a field under the input's own name."""
@@ -57,6 +58,7 @@ class ArticleReader:
     renamed: dict[str, str] = field(default_factory=dict)  # `--field`: our name to the input's
     keep: tuple[str, ...] = ()
     encoding: str | None = None  # None for UTF-8
+    chunks: int = 0  # as for `Document.parse`
 
     def __post_init__(self) -> None:
         if unknown := self.renamed.keys() - USUAL_NAMES.keys():
@@ -109,7 +111,9 @@ class ArticleReader:
         if not isinstance(text, str):
             raise RejectedError("invalid_text", f"the text is a {type(text).__name__}")
         text = _valid(text)
-        has_offsets = isinstance(self.find(plain, "main_event"), list)
+        has_offsets = any(
+            isinstance(self.find(plain, name), list) for name in ("main_event", "offsets")
+        )
         if has_markup(text) and not has_offsets:
             text = markup_to_text(text)
 
@@ -135,6 +139,7 @@ class ArticleReader:
             kept=kept,
             has_unreadable_date=bool(found["published"]) and published is None,
             fields=plain,
+            chunks=self.chunks,
         )
 
     def _names(self, name: str) -> tuple[str, ...]:

@@ -55,6 +55,18 @@ def as_example(article: Article, reader: ArticleReader, systems: Sequence[str] =
         outputs,
         article.published,
         None if story is None else str(story),
+        labelled=_labelled(article, reader),
+        chunks=article.chunks,
+    )
+
+
+def _labelled(article: Article, reader: ArticleReader) -> tuple[Span, ...]:
+    """The sentences that a file from `label` marks with a 1."""
+    offsets, labels = (reader.find(article.fields, name) for name in ("offsets", "labels"))
+    if not (isinstance(offsets, list) and isinstance(labels, list)):
+        return ()
+    return _spans(
+        [span for span, label in zip(offsets, labels, strict=False) if label == 1], article
     )
 
 
@@ -69,6 +81,6 @@ def _spans(value: Any, article: Article) -> tuple[Span, ...]:
                 spans.append((start, end))
             case _:
                 raise MainEventError(
-                    f"{article.shard} record {article.record}: main_event needs [start, end] within the text, not {pair}"
+                    f"{article.shard} record {article.record}: offsets need [start, end] within the text, not {pair}"
                 )
     return tuple(spans)

@@ -19,6 +19,8 @@ USUAL_NAMES = {
     "main_event": ("mainevent",),
     "story": ("story", "storyid", "cluster"),
     "documents": ("documents",),
+    "offsets": ("offsets",),
+    "labels": ("labels",),
 }  # fmt: skip
 
 

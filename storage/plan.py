@@ -134,7 +134,8 @@ def _starting_point(dataset: Dataset, settings: dict[str, Any], overwrite: bool)
         return manifest
     if overwrite:
         return replace(manifest, next_unit=earlier.next_unit)
-    earlier.settings.setdefault("stories", settings["stories"])  # format 1 had no such choice
+    for name in ("stories", "section_weights"):  # format 1 had neither
+        earlier.settings.setdefault(name, settings[name])
     for name in sorted(settings.keys() | earlier.settings.keys()):
         if (before := earlier.settings.get(name)) != (now := settings.get(name)):
             raise UsageError(

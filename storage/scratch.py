@@ -27,10 +27,10 @@ class Scratch(Generic[T]):
         store.invalidate_cache()
         return len(store.find(path))
 
-    def read(self, count: int) -> list[T]:
+    def read(self, count: int) -> Iterator[T]:
         store, path = open_store(self.url)
         parts = (cast(bytes, store.cat_file(f"{path}/{number}.json")) for number in range(count))
-        return [item for part in parts for item in self._adapter.validate_json(part)]
+        return (item for part in parts for item in self._adapter.validate_json(part))
 
     @property
     def _adapter(self) -> TypeAdapter[list[T]]:

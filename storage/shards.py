@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass
 from glob import has_magic
 from posixpath import basename, dirname
@@ -15,7 +16,7 @@ from fsspec.implementations.local import LocalFileSystem
 from ..models.errors import MainEventError
 from ..models.runtime.stores import Listing, open_store, stamp_of, url_in
 from .formats import Hints, codec_of, format_of
-from .streams import unpacked
+from .streams import CODECS, unpacked
 
 _DOWNLOAD = 8 * 2**20  # bytes a request
 _READERS = 16
@@ -70,11 +71,15 @@ def read_records(url: str, hints: Hints) -> Iterator[bytes]:
         yield from kind.split(unpacked(file, codec_of(url)), hints)
 
 
-def write_file(url: str, data: bytes) -> None:
+def write_file(url: str, pieces: Iterable[bytes]) -> None:
+    """The file appears whole, and is compressed if its name says so."""
     store, path = open_store(url)
     if isinstance(store, LocalFileSystem):
         store.makedirs(dirname(path), exist_ok=True)
-    store.pipe_file(path, data)
+    pack = CODECS[codec] if (codec := codec_of(url)) else lambda file, _: nullcontext(file)
+    with store.transaction, store.open(path, "wb") as file, pack(file, "wb") as stream:
+        for piece in pieces:
+            stream.write(piece)
 
 
 def side_by_side(read: Callable[[A], B], items: Sequence[A], place: str) -> list[B]:

@@ -25,7 +25,11 @@ def read_story_examples(
     inputs: Iterable[str], reader: ArticleReader, systems: Sequence[str]
 ) -> tuple[list[Example], list[Example]]:
     """The articles, and the stories that are made of them."""
-    records = list(usable_articles(inputs, _StoryReader(reader.renamed, encoding=reader.encoding)))
+    records = list(
+        usable_articles(
+            inputs, _StoryReader(reader.renamed, encoding=reader.encoding, chunks=reader.chunks)
+        )
+    )
     articles = [
         as_example(record, reader)
         for record in records

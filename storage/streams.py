@@ -14,7 +14,7 @@ else:
     from backports import zstd
 
 # Unlike fsspec's own table, these all raise on a stream that is cut short.
-CODECS: dict[str, Callable[[Any], Any]] = {
+CODECS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
     ".zst": zstd.open,
     ".zstd": zstd.open,

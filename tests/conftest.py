@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from mainevent.models.runtime.pretrained import Pretrained
 from mainevent.models.text.document import Document
 from mainevent.pipelines.cli import main
 
@@ -101,3 +102,62 @@ def out(tmp_path):
 @pytest.fixture
 def run(cli, out):
     return lambda *arguments: cli("run", "-o", out, "--no-abstract", *arguments)
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    import torch
+    import transformers
+
+    folder = tmp_path_factory.mktemp("bert")
+    torch.manual_seed(0)
+    config = transformers.BertConfig(
+        hidden_size=32, intermediate_size=64, num_hidden_layers=2, num_attention_heads=2
+    )
+    transformers.BertModel(config).save_pretrained(folder)
+    tokenizer = Pretrained.find("sentence-transformers/all-MiniLM-L6-v2").folder / "tokenizer.json"
+    shutil.copyfile(tokenizer, folder / "tokenizer.json")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def bertsum(tiny_bert, tmp_path_factory):
+    """Trained to choose the sentence about the police, wherever it stands."""
+    folder = tmp_path_factory.mktemp("bertsum")
+    with (folder / "data.jsonl").open("w") as data:
+        for number in range(60):
+            sentences = [
+                "The weather is mild.",
+                "Traffic is light.",
+                "Wheat prices rose.",
+                "Voters stayed home.",
+            ]
+            sentences.insert(number % 5, news := f"Police arrested {number} men.")
+            print(json.dumps({"text": " ".join(sentences), "summary": news}), file=data)
+    options = [
+        "--model",
+        str(tiny_bert),
+        "--epochs",
+        "6",
+        "--learning-rate",
+        "0.003",
+        "--input-tokens",
+        "32",
+    ]
+    assert (
+        main(
+            ["train", "bertsum", str(folder / "data.jsonl"), "-o", str(folder / "model"), *options]
+        )
+        == 0
+    )
+    return folder / "model"
+
+
+@pytest.fixture
+def method(request):
+    """A method's name, with a model if it needs one."""
+    return (
+        f"bertsum:model={request.getfixturevalue('bertsum')}"
+        if request.param == "bertsum"
+        else request.param
+    )

@@ -42,3 +42,29 @@ def wait_until(condition, seconds=180):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as server:
         return server.getsockname()[1]
+
+
+BILL = """SECTION 1. SHORT TITLE.
+
+    This Act may be cited as the ``Sea Wall Repair Act''.
+
+SEC. 2. GRANTS FOR SEA WALLS.
+
+    (a) In General.--The Secretary of Harbours shall--
+            (1) make grants to ports for the repair of sea walls that
+        storms have damaged; and
+            (2) publish each year a report on--
+                    (A) the walls that were repaired; and
+                    (B) what each repair cost.
+    (b) Inspections.--Section 4 of the Harbours Act, other than paragraph
+(3) of that section, is amended by adding at the end the following:
+    ``(c) Duties of Ports.--Each port shall--
+            ``(1) inspect its sea wall before every winter; and
+            ``(2) send its findings to the Secretary.''.
+    (c) Limit.--No port may receive more than $5,000,000 in one year.
+
+SEC. 3. FUNDING.
+
+    There are authorized to be appropriated $40,000,000 for each of the
+fiscal years 2027 to 2030. These sums remain available until they are spent.
+"""

@@ -9,8 +9,7 @@ import apache_beam as beam
 from apache_beam.ml.inference.base import ModelHandler, RunInference
 from apache_beam.pvalue import PValue
 
-from ..models.abstractive.abstractor import Abstractor
-from ..models.abstractive.engine import Engine
+from ..models.abstractive.abstractor import Abstractor, Writer
 from ..models.abstractive.settings import AbstractSettings
 from ..models.errors import MainEventError
 from ..models.runtime.devices import choose_device
@@ -19,14 +18,14 @@ from .chunk import Chunk
 _abstractor = cache(Abstractor)  # one tokenizer a process
 
 
-class T5Handler(ModelHandler[Any, Chunk, Engine]):
+class T5Handler(ModelHandler[Any, Chunk, Writer]):
     """Holds only settings, so that it is cheap to ship. Each worker settles `auto` for itself."""
 
     def __init__(self, settings: AbstractSettings, revision: str, device: str) -> None:
         super().__init__()
         self._settings, self._revision, self._device = settings, revision, device
 
-    def load_model(self) -> Engine:
+    def load_model(self) -> Writer:
         abstractor = _abstractor(self._settings)
         if (found := abstractor.checkpoint.revision) != self._revision:
             raise MainEventError(
@@ -39,7 +38,7 @@ class T5Handler(ModelHandler[Any, Chunk, Engine]):
         return choose_device(self._device) == "cuda"
 
     def run_inference(
-        self, batch: Any, model: Engine, inference_args: Any = None
+        self, batch: Any, model: Writer, inference_args: Any = None
     ) -> Iterable[Chunk]:
         write = partial(_abstractor(self._settings).write, generate=model.generate)
         return [batch.with_abstracts(write, choose_device(self._device))]

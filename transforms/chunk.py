@@ -48,7 +48,7 @@ class Chunk:
                 rejects.append(record)
                 continue
             try:
-                document = Document.parse(record.text, record.title, record.language)
+                document = Document.parse(record.text, record.title, record.language, record.chunks)
                 extraction = extractor(document)
                 event = _event(record, extraction)
                 digests += [digest_row(event, document, extractor)] if for_stories else []

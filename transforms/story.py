@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from ..models.extractive.registry import method_named
 from ..models.extractor import Extractor
 from ..models.stories.signature import sign
 from ..models.stories.summary import MOST_ACCOUNTS, Account, Candidate, summarize_story
@@ -40,7 +39,7 @@ def story_row(story_id: int, members: Sequence[Row], extractor: Extractor) -> Ro
         )
         for member in told
     ]
-    quotes = summarize_story(accounts, method_named(extractor.methods[0]), extractor.length)
+    quotes = summarize_story(accounts, extractor.method(extractor.methods[0]), extractor.length)
     dates = [member["published"] for member in members if member["published"]]
     sources = Counter(member["source"] for member in members if member["source"])
     return {

@@ -4,10 +4,12 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
+from tokenizers import Tokenizer
 
 from ..runtime.cache import cached
 from ..runtime.devices import DEFAULT_PRECISION, Device, Precision
@@ -18,19 +20,30 @@ from .free import Free
 from .layout import END, Layout
 from .rules import Prompt, Tokens
 from .settings import AbstractSettings
-from .style import GENERATED, Abstract, Brief, FallbackError, Style
+from .style import ALREADY_SHORT, GENERATED, Abstract, Brief, FallbackError, Style
 from .vocabulary import Vocabulary
 
 _log = logging.getLogger(__name__)
 T = TypeVar("T")
+_SENTENCE_TOKENS, _ARTICLE_TOKENS = 128, 256
 
 Generate = Callable[[Sequence[Prompt]], list[Tokens]]
 
 
+class Writer(Protocol):
+    def generate(self, prompts: Sequence[Prompt]) -> list[Tokens]:
+        """Each prompt's output. It ends in END, unless it ran out of steps."""
+        ...
+
+
 def style_of(checkpoint: Checkpoint, name: str | None) -> Style:
-    vocabulary = Vocabulary(checkpoint.tokenizer)
-    kind = Free if name == "free" else Condensed
-    return kind(vocabulary, vocabulary.encode(checkpoint.prefix.strip()).ids)
+    vocabulary = Vocabulary(Tokenizer.from_file(str(checkpoint.tokenizer)))
+    kind, window = (
+        (Free, checkpoint.input_tokens or _ARTICLE_TOKENS)
+        if name == "free"
+        else (Condensed, _SENTENCE_TOKENS)
+    )
+    return kind(vocabulary, vocabulary.encode(checkpoint.prefix.strip()).ids, window)
 
 
 @dataclass(frozen=True)
@@ -47,6 +60,10 @@ class Abstractor:
     def style(self) -> Style:
         return style_of(self.checkpoint, self.checkpoint.style)
 
+    @property
+    def max_tokens(self) -> int:
+        return self.settings.max_tokens or self.checkpoint.output_tokens
+
     def build_graphs(
         self, device: Device, precision: Precision | None = None
     ) -> tuple[Path, Layout]:
@@ -58,7 +75,7 @@ class Abstractor:
             head_width=config["d_kv"],
             width=config["d_model"],
             window=self.style.window,
-            steps=self.settings.max_tokens,
+            steps=self.max_tokens,
             common=self.style.common_tokens(),
             device=device,
             precision=precision or DEFAULT_PRECISION[device],
@@ -72,8 +89,12 @@ class Abstractor:
         builder = Path(__file__).with_name("graphs.py")
         return cached((self.checkpoint.revision, layout), builder, build), layout
 
-    def load_engine(self, device: Device, precision: Precision | None = None) -> Engine:
-        return Engine(*self.build_graphs(device, precision), self.style.rules)
+    def load_engine(self, device: Device, precision: Precision | None = None) -> Writer:
+        if self.checkpoint.kind == "t5":
+            return Engine(*self.build_graphs(device, precision), self.style.rules)
+        from ..training.baselines import BaselineEngine
+
+        return BaselineEngine(self.checkpoint.base, self.max_tokens, device)
 
     def on(self, device: Device) -> Callable[[Sequence[Brief]], list[Abstract]]:
         """`write`, with an engine of its own."""
@@ -81,6 +102,11 @@ class Abstractor:
 
     def write(self, briefs: Sequence[Brief], generate: Generate) -> list[Abstract]:
         """One abstract a brief. Only a failure of the device itself is raised."""
+        parts = [self.style.parts(brief) if brief.language == "en" else [brief] for brief in briefs]
+        written = iter(self._write_each(list(chain.from_iterable(parts)), generate))
+        return [_joined(list(islice(written, len(own)))) for own in parts]
+
+    def _write_each(self, briefs: Sequence[Brief], generate: Generate) -> list[Abstract]:
         prompts = [_attempt(self._prompt, brief) for brief in briefs]
         outputs = iter(
             _generate_apart(generate, [prompt for prompt in prompts if isinstance(prompt, Prompt)])
@@ -109,6 +135,14 @@ class Abstractor:
         if output[-1] != END:
             raise FallbackError("cut_off")
         return self.style.text(brief, prompt, output)
+
+
+def _joined(sections: list[Abstract]) -> Abstract:
+    """The status is the first fallback's. A section that is already short needs no abstract."""
+    statuses = [section.status for section in sections]
+    harmless = (GENERATED, ALREADY_SHORT) if GENERATED in statuses else (GENERATED,)
+    status = next((status for status in statuses if status not in harmless), GENERATED)
+    return Abstract("\n".join(section.text for section in sections), status)
 
 
 def _attempt(step: Callable[..., T], brief: Brief, *arguments: object) -> T | FallbackError:

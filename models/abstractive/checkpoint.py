@@ -1,44 +1,21 @@
-"""A T5 to run: base weights, any adapters on them, and the way in which it expects to be asked."""
+"""A writer of abstracts to run: base weights, any adapters on them, and the way in which it expects to be asked."""
 
-import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from ..errors import MainEventError, UsageError
+from ..errors import MainEventError, UsageError, require
+from ..recipe import Recipe
 from ..runtime.cache import digest
 from ..runtime.pretrained import Pretrained, Weights, read_weights
 from ..runtime.stores import local_folder
-from ..stored import read_stored
+from .settings import MAX_TOKENS
 
 BASE_MODEL = "google/flan-t5-small"
 PREFIX = "summarize: "
-RECIPE, ADAPTER = "mainevent.json", "adapter.safetensors"
-FORMAT_VERSION = 1
+ADAPTER = "adapter.safetensors"
+_BASELINES = ("gru", "transformer")
 _CONDENSER = Path(__file__).with_name("condenser")  # the adapter that ships
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """What `train t5` records beside the weights that it saves."""
-
-    base_model: str
-    revision: str
-    base_digest: str  # recognises the same weights in a folder
-    prefix: str
-    style: str
-    kind: str = "t5"
-    format_version: int = FORMAT_VERSION
-
-    @classmethod
-    def read(cls, folder: Path) -> "Recipe":
-        try:
-            return cls(**read_stored((folder / RECIPE).read_bytes(), FORMAT_VERSION, folder))
-        except (ValueError, KeyError, TypeError) as error:
-            raise UsageError(f"{folder / RECIPE} does not describe a T5: {error!r}") from error
-
-    def write(self, folder: Path) -> None:
-        (folder / RECIPE).write_text(json.dumps(asdict(self), indent=2) + "\n")
 
 
 @dataclass(frozen=True)
@@ -48,12 +25,15 @@ class Checkpoint:
     adapters: tuple[Path, ...] = ()
     prefix: str = PREFIX
     style: str | None = None  # the one that it was trained for
+    kind: str = "t5"
+    input_tokens: int | None = None
+    output_tokens: int = MAX_TOKENS
 
     @classmethod
     def find(cls, model: str, revision: str | None = None) -> "Checkpoint":
         """A stock model, or a folder that `train t5` saved."""
         folder = local_folder(model)
-        recipe = Recipe.read(folder) if (folder / RECIPE).is_file() else None
+        recipe = Recipe.find(folder)
         if recipe and (folder / ADAPTER).is_file():
             base = cls.find(recipe.base_model, recipe.revision)
             if base.revision != recipe.revision:
@@ -62,10 +42,15 @@ class Checkpoint:
                 )
             return base._adapted(folder, recipe)
         base = Pretrained.find(model, revision)
-        if (kind := base.config().get("model_type")) != "t5":
-            raise UsageError(f"--model needs a T5, and {model} is a {kind}")
-        stock = cls(base, base.revision)
-        return replace(stock, prefix=recipe.prefix, style=recipe.style) if recipe else stock
+        kind = recipe.kind if recipe else str(base.config().get("model_type"))
+        if recipe and kind in _BASELINES:
+            require("train", "torch", "matplotlib")
+        elif kind != "t5":
+            raise UsageError(
+                f"--model needs a T5 or a trained gru or transformer, and {model} is a {kind}"
+            )
+        stock = cls(base, base.revision, kind=kind)
+        return stock._asked_as(recipe) if recipe else stock
 
     @classmethod
     def for_style(cls, model: str | None, style: str | None) -> "Checkpoint":
@@ -74,7 +59,7 @@ class Checkpoint:
         style = style or checkpoint.style or "condensed"
         if style == "free" or checkpoint.style == style:
             return replace(checkpoint, style=style)
-        recipe = Recipe.read(_CONDENSER)
+        recipe = cast(Recipe, Recipe.find(_CONDENSER))
         if checkpoint.revision not in (recipe.revision, recipe.base_digest):
             raise UsageError(
                 f"{model} was not trained to condense: add --style free, or train it with `mainevent train t5`"
@@ -99,6 +84,15 @@ class Checkpoint:
 
     def _adapted(self, folder: Path, recipe: Recipe) -> "Checkpoint":
         revision = f"{self.revision}+{digest(folder / ADAPTER)}"
-        return Checkpoint(
-            self.base, revision, (*self.adapters, folder / ADAPTER), recipe.prefix, recipe.style
+        return replace(
+            self, revision=revision, adapters=(*self.adapters, folder / ADAPTER)
+        )._asked_as(recipe)
+
+    def _asked_as(self, recipe: Recipe) -> "Checkpoint":
+        return replace(
+            self,
+            prefix=recipe.prefix,
+            style=recipe.style,
+            input_tokens=recipe.input_tokens,
+            output_tokens=recipe.output_tokens,
         )

@@ -31,8 +31,6 @@ _FEWEST_WORDS = 3
 class Condensed(Style):
     guarded: bool = True  # off only to measure the model alone
 
-    window = 128
-
     def common_tokens(self) -> tuple[int, ...]:
         return ()
 

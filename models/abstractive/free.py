@@ -10,7 +10,7 @@ from ..text.stop_words import ENGLISH
 from ..text.words import fold
 from .layout import END, UNKNOWN, Layout
 from .rules import NoRepeats, Prompt, Rules, Tokens
-from .style import Brief, FallbackError, Style
+from .style import ALREADY_SHORT, Brief, FallbackError, Style
 from .vocabulary import WORD_START
 
 _COMMON_PIECES = 4096
@@ -28,7 +28,7 @@ _NUMBER_WORDS = frozenset(
 
 
 class Free(Style):
-    window = 256
+    writes_by_section = True
 
     def common_tokens(self) -> tuple[int, ...]:
         """Pieces that spell no name and no number, and the words that open sentences."""
@@ -60,7 +60,7 @@ class Free(Style):
                 break
         body = [token for place in sorted(chosen) for token in chosen[place]]
         if len(body) < _FEWEST_TOKENS:  # there is nothing to leave out, so T5 would make things up
-            raise FallbackError("already_short")
+            raise FallbackError(ALREADY_SHORT)
         return [*self.prefix, *body, END]
 
     def prompt(self, brief: Brief) -> Prompt:

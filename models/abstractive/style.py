@@ -1,14 +1,16 @@
 """What a style of abstract is: how it asks T5, and what it makes of the answer."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import ClassVar, NamedTuple
 
 from .layout import END, Layout
 from .rules import Prompt, Rules, Tokens
 from .vocabulary import Vocabulary
 
-GENERATED = "generated"
+GENERATED, ALREADY_SHORT = "generated", "already_short"
 
 
 class Brief(NamedTuple):
@@ -18,6 +20,7 @@ class Brief(NamedTuple):
     title: str | None
     sentences: list[str]  # in reading order
     ranking: list[int]  # best first; the first is the main-event sentence
+    sections: Sequence[int] = ()  # of a long document: how many sentences each has
 
     @property
     def main_sentence(self) -> str:
@@ -40,7 +43,24 @@ class Style(ABC):
     vocabulary: Vocabulary
     prefix: list[int]
 
-    window: ClassVar[int]
+    window: int  # the most tokens in
+
+    writes_by_section: ClassVar[bool] = False
+
+    def parts(self, brief: Brief) -> list[Brief]:
+        """What gets an abstract of its own."""
+        if not (self.writes_by_section and brief.sections):
+            return [brief]
+        ranks = {place: rank for rank, place in enumerate(brief.ranking)}
+        return [
+            Brief(
+                brief.language,
+                brief.title,
+                brief.sentences[start:end],
+                sorted(range(end - start), key=lambda place: ranks[start + place]),
+            )
+            for start, end in pairwise(accumulate(brief.sections, initial=0))
+        ]
 
     @abstractmethod
     def common_tokens(self) -> tuple[int, ...]:

@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Iterable
-from pathlib import Path
 
 from tokenizers import Encoding, Tokenizer
 
@@ -15,8 +14,8 @@ _STAND_INS = dict(zip("<>{}‘’‚`“”„«»―‑‐øØłŁđĐıæ", '(
 
 
 class Vocabulary:
-    def __init__(self, path: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(path))
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = tokenizer
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
         self._readable = Memo(self._stand_in)

@@ -39,11 +39,14 @@ def bert_graph(
 
     ids = g.input("ids", ["sentences", "length"], np.int32)
     mask = g.input("mask", ["sentences", "length"], np.int32)
-    places = (
-        weights["embeddings.position_embeddings.weight"]
-        + weights["embeddings.token_type_embeddings.weight"][0]
+    segments = g.input("segments", ["sentences", "length"], np.int32)
+    places = g.constant(weights["embeddings.position_embeddings.weight"])
+    places = g.op("Slice", places, g.ints(0), g.op("Shape", ids, start=1))
+    places = g.op(
+        "Add",
+        places,
+        g.op("Gather", g.constant(weights["embeddings.token_type_embeddings.weight"]), segments),
     )
-    places = g.op("Slice", g.constant(places), g.ints(0), g.op("Shape", ids, start=1))
     outputs = [
         add_and_norm(
             g.lookup(weights["embeddings.word_embeddings.weight"], ids), places, "embeddings"

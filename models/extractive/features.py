@@ -44,6 +44,11 @@ def sentence_features(document: Document) -> Floats:
     )
 
 
+def section_features(document: Document) -> Floats:
+    """Of a long document, in which each section counts as an article."""
+    return np.vstack([sentence_features(section) for section in document.sections])
+
+
 def _place(document: Document) -> list[NDArray[Any]]:
     place = np.arange(len(document))
     dateline = np.array([sentence.has_dateline for sentence in document.sentences])

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from ..text.document import Document
 from ..text.terms import Floats, Ints
@@ -21,6 +21,8 @@ class Pool(NamedTuple):
 @dataclass(frozen=True)
 class Method(ABC):
     """A method's fields are its options: `frequency:max_terms=30` sets one."""
+
+    compares_sections: ClassVar[bool] = False  # else a long document is given to it in sections
 
     @abstractmethod
     def score(self, document: Document, wanted: int) -> Floats:

@@ -11,13 +11,12 @@ import numpy as np
 from ..runtime.cache import digest
 from ..runtime.stores import local_folder
 from ..text.document import Document
-from ..text.terms import Floats, TermMatrix
-from .features import sentence_features
+from ..text.terms import Floats
+from .features import section_features, sentence_features
 from .method import MOST_GREEDY_STEPS, Method, Pool
-from .ranker_weights import FILE, RankerWeights
+from .ranker_weights import FILE, SHIPPED, RankerWeights
 from .selection import ranking
 
-SHIPPED = Path(__file__).parent
 _ALSO_MAIN = 0.5  # the probability from which a further sentence belongs to the main event
 _STANDS_ALONE = 0.5  # the probability below which an opening sentence does not stand alone
 _MOST_MAIN = 3
@@ -34,6 +33,8 @@ class MainEvent(NamedTuple):
 class Ranker(Method):
     model: str = ""  # a folder that `train ranker` saved
 
+    compares_sections = True
+
     def __post_init__(self) -> None:
         _ = self.weights
 
@@ -46,9 +47,11 @@ class Ranker(Method):
         return local_folder(self.model) if self.model else SHIPPED
 
     def score(self, document: Document, wanted: int) -> Floats:
-        return without_repetition(self.worth(document), document.terms, wanted)
+        return without_repetition(self.worth(document), document, wanted)
 
     def worth(self, document: Document) -> Floats:
+        if document.sections:
+            return self.weights.section(document.derived(section_features))
         return self.weights.summary(_features(document))
 
     def score_story(self, pool: Pool, wanted: int) -> Floats:
@@ -107,8 +110,11 @@ def certainty(scores: Floats) -> Floats:
     return np.array([scores.max(), scores.max() / max(scores.sum(), 1e-12)])
 
 
-def without_repetition(scores: Floats, terms: TermMatrix, wanted: int) -> Floats:
+def without_repetition(scores: Floats, document: Document, wanted: int) -> Floats:
     """Lowers each score by the sentence's greatest cosine to one that was chosen before it."""
+    if document.sections:  # a law's provisions share their words and differ all the same
+        return scores
+    terms = document.terms
     values, lowered = terms.unit(terms.counts), scores.copy()
     is_open = np.ones(len(scores), bool)
     for _ in range(min(wanted - 1, MOST_GREEDY_STEPS)):

@@ -11,7 +11,8 @@ from ..errors import UsageError
 from ..stored import read_stored
 from ..text.terms import Floats
 
-FILE = "ranker.json"
+FILE, SECTION_FILE = "ranker.json", "sections.json"
+SHIPPED = Path(__file__).parent
 FORMAT_VERSION = 1  # a change to the features needs a new one
 
 
@@ -34,6 +35,7 @@ class RankerWeights:
     main_event: Head
     confidence: Head  # from the main-event scores
     summary: Head
+    section: Head  # the summary of a long document
     languages: list[str]  # those for which the confidence is calibrated
 
     @classmethod
@@ -42,6 +44,11 @@ class RankerWeights:
             fields = read_stored((folder / FILE).read_bytes(), FORMAT_VERSION, folder)
             return cls(
                 *(Head(**fields[name]) for name in ("main_event", "confidence", "summary")),
+                section=Head(
+                    **read_stored(_section_file(folder).read_bytes(), FORMAT_VERSION, folder)[
+                        "section"
+                    ]
+                ),
                 languages=fields["languages"],
             )
         except (OSError, ValueError, KeyError, TypeError) as error:
@@ -51,6 +58,13 @@ class RankerWeights:
 
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / FILE).write_text(
-            json.dumps({"format_version": FORMAT_VERSION, **asdict(self)}) + "\n"
-        )
+        heads = asdict(self)
+        for name, fields in ((SECTION_FILE, {"section": heads.pop("section")}), (FILE, heads)):
+            (folder / name).write_text(
+                json.dumps({"format_version": FORMAT_VERSION, **fields}) + "\n"
+            )
+
+
+def _section_file(folder: Path) -> Path:
+    """A head that a folder lacks is as shipped."""
+    return (folder if (folder / SECTION_FILE).exists() else SHIPPED) / SECTION_FILE

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, Literal, get_args, get_origin
 
 from ..errors import UsageError
+from .bertsum import BertSum
 from .centroid import Centroid
 from .clusters import Clusters
 from .conceptrank import ConceptRank
@@ -27,17 +28,19 @@ METHODS: dict[str, type[Method]] = {
     "centroid": Centroid,
     "clusters": Clusters,
     "ranker": Ranker,
+    "bertsum": BertSum,
 }
 DEFAULT_METHOD = "ranker"
 
 
 @cache
-def method_named(specification: str) -> Method:
+def method_named(specification: str, bertsum: str = "") -> Method:
+    """`bertsum` is the folder for that method, if its options name none."""
     name, *settings = re.split(r":(?![/\\])", specification)  # but not in C:\models
     if name not in METHODS:
         raise UsageError(f"unknown method {name!r}: choose from {', '.join(METHODS)}")
     types = {field.name: field.type for field in fields(METHODS[name])}
-    options = {}
+    options: dict[str, Any] = {"model": bertsum} if name == "bertsum" else {}
     for setting in settings:
         option, _, value = setting.partition("=")
         if option not in types:

@@ -50,6 +50,10 @@ def compare(results: Sequence[Result], baseline: str, seed: int) -> dict[str, Fi
                 }
         if events := [outcome.main_event for outcome in outcomes if outcome.main_event]:
             figures |= main_event_figures(events)
+        if written := [
+            outcome.is_generated for outcome in outcomes if outcome.is_generated is not None
+        ]:
+            figures["generated"] = 100 * sum(written) / len(written)
         if times := [outcome.seconds for outcome in outcomes if outcome.seconds is not None]:
             figures["ms"] = 1000 * sum(times) / len(times)
         table[method] = figures
@@ -60,7 +64,7 @@ def _per_article(results: Sequence[Result], method: str) -> dict[str, Floats]:
     """NaN where an article has no answer of that kind."""
     values: dict[str, Floats] = {}
     for place, result in enumerate(results):
-        rouge, main_event, _ = result.outcomes[method]
+        rouge, main_event, *_ = result.outcomes[method]
         scores = {metric: score.f for metric, score in (rouge or {}).items()}
         for metric, score in (scores | ({HIT: main_event.hit} if main_event else {})).items():
             if metric not in values:

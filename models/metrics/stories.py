@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from ..example import Example, with_documents
-from ..extractive.registry import method_named
 from ..extractor import Extractor
 from ..stories.grouping import group_signatures
 from ..stories.signature import sign
@@ -42,5 +41,6 @@ def story_summary(articles: Sequence[Example], extractor: Extractor) -> list[str
         for document in documents
     ]
     return [
-        quote.text for quote in summarize_story(accounts, method_named(method), extractor.length)
+        quote.text
+        for quote in summarize_story(accounts, extractor.method(method), extractor.length)
     ]

@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..abstractive.settings import AbstractSettings
-from ..abstractive.style import Abstract, Brief
+from ..abstractive.style import GENERATED, Abstract, Brief
 from ..errors import UsageError
 from ..example import Example, with_documents
 from ..extractive.ranker import MainEvent, Ranker
 from ..extractive.registry import METHODS, method_named
+from ..extractive.sections import score_document
 from ..extractive.selection import Length, ranking, select
 from ..extractor import Extractor
 from ..runtime.devices import choose_device
@@ -33,6 +34,7 @@ class Outcome(NamedTuple):
     rouge: dict[str, Score] | None
     main_event: MainEventScore | None
     seconds: float | None
+    is_generated: bool | None = None  # else the abstract fell back to an extract
 
 
 class Result(NamedTuple):
@@ -47,6 +49,7 @@ class Trial:
     rouge: Rouge = field(default_factory=Rouge)
     abstracts: AbstractSettings = field(default_factory=AbstractSettings)
     device: str = "auto"
+    bertsum: str = ""  # the folder of that method
     matches_length: bool = False  # makes each summary as long as its references, on average
 
     def __post_init__(self) -> None:
@@ -56,7 +59,7 @@ class Trial:
                     f"unknown method {name!r}: choose from {', '.join([*METHODS, T5, ORACLE])}"
                 )
             if name not in (T5, ORACLE):
-                method_named(name)
+                method_named(name, self.bertsum)
 
     def __call__(self, examples: Sequence[Example]) -> list[Result]:
         """Leaves out articles with no answer, or with no sentence to choose."""
@@ -88,24 +91,27 @@ class Trial:
         if example.articles and name != ORACLE:
             from .stories import story_summary  # SciPy is slow to import
 
-            summary = "\n".join(story_summary(example.articles, Extractor((name,), length)))
+            summary = "\n".join(
+                story_summary(example.articles, Extractor((name,), length, self.bertsum))
+            )
             seconds = time.perf_counter() - started
             return Outcome(self._rouge(example, example.document(), summary), None, seconds)
         document = example.document()
-        wanted = length.expected_sentences(document)
         if name == ORACLE:
-            chosen = oracle_sentences(document, example.references, wanted)
+            chosen = oracle_sentences(
+                document, example.references, length.expected_sentences(document)
+            )
             scores = np.zeros(len(document))
             scores[chosen] = 1 / np.arange(1, len(chosen) + 1)
             places = [place for place in select(document, scores, length) if place in chosen]
         else:
-            scores = method_named(name).score(document, wanted)
+            scores = score_document(method_named(name, self.bertsum), document, length)
             places = select(document, scores, length)
         seconds = time.perf_counter() - started
 
         main_event = None
         if example.main_event and name != ORACLE:
-            method = method_named(name)
+            method = method_named(name, self.bertsum)
             event = (
                 method.main_event(document)
                 if isinstance(method, Ranker)
@@ -127,7 +133,12 @@ class Trial:
         abstracts = write([Extractor()(document).brief for document in documents])
         seconds = (time.perf_counter() - started) / max(len(examples), 1)
         return [
-            Outcome(self._rouge(example, document, abstract.text), None, seconds)
+            Outcome(
+                self._rouge(example, document, abstract.text),
+                None,
+                seconds,
+                abstract.status == GENERATED,
+            )
             for example, document, abstract in zip(examples, documents, abstracts, strict=True)
         ]
 

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..text.document import Document
-from ..text.memo import Memo
 
 TERMS, BINS, OPENINGS = 64, 128, 8
 TERM_SPACE = 2**22
@@ -34,7 +33,6 @@ _DAMPING = 0.7
 OPENING_TERMS = 60
 _MIXERS = np.frombuffer(hashlib.sha512(b"mainevent").digest(), "<u8") | 1  # odd multipliers
 _DAYS_TO_2020 = 18_262
-_hashes = Memo[str, int](lambda term: zlib.crc32(term.encode()))
 
 
 def sign(document: Document, name: str, published: datetime | None) -> bytes:
@@ -42,7 +40,9 @@ def sign(document: Document, name: str, published: datetime | None) -> bytes:
     only_in_title = [
         term for term in dict.fromkeys(document.title_terms) if term not in terms.vocabulary
     ]
-    hashes = np.array([_hashes[term] for term in (*terms.vocabulary, *only_in_title)], np.uint64)
+    hashes = np.fromiter(
+        map(zlib.crc32, map(str.encode, (*terms.vocabulary, *only_in_title))), np.uint64
+    )
     weights = np.zeros(len(hashes))
     weights[: len(terms.vocabulary)] = terms.per_term(
         terms.counts / (1 + terms.rows / _HALF_WEIGHT_AT)

@@ -26,18 +26,18 @@ class Account(NamedTuple):
     """What one article offers to its story's summary."""
 
     language: str | None
-    words: int
+    words: int  # counted only for a length that is a ratio
     candidates: list[Candidate]
 
     @classmethod
-    def of(cls, document: Document, worth: Floats, chosen: set[int]) -> "Account":
+    def of(cls, document: Document, worth: Floats, chosen: set[int], length: Length) -> "Account":
         places = sorted({*ranking(worth)[: max(_CANDIDATES, 2 * len(chosen))], *chosen})
         shares = (worth / max(worth.max(), 1e-12)).tolist()
         candidates = [
             Candidate(place, document.sentences[place].clean, shares[place], place in chosen)
             for place in places
         ]
-        return cls(document.language, sum(document.word_counts), candidates)
+        return cls(document.language, sum(document.word_counts) if length.ratio else 0, candidates)
 
 
 class Quote(NamedTuple):

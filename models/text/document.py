@@ -5,11 +5,15 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from ..errors import RejectedError
 from .furniture import dateline_length, furniture_in
 from .language import detect_language, language_code
+from .outline.provisions import provisions, sectioned_outline
+from .outline.tree import Node
 from .paragraphs import paragraphs
 from .sentences import split_sentences
 from .terms import TermMatrix
@@ -18,6 +22,7 @@ from .words import count_words, term_tokenizer, words
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
 # Only with its semicolon, or "&copy=1" in a link would become "©=1".
 _ENTITY = re.compile(r"&#?\w{1,30};")
+_BLOCK = re.compile(r"\S(?:.|\n(?![^\S\n]*\n))*+")  # up to a blank line
 T = TypeVar("T")
 _BULLETS = ("- ", "* ", "• ")
 _DATELINE_REACH = 8  # a dateline stands at the top, at most below some summary points
@@ -31,6 +36,7 @@ class Sentence(NamedTuple):
     clean: str
     paragraph: int
     has_dateline: bool
+    section: int = 0
 
 
 @dataclass(frozen=True)
@@ -44,13 +50,20 @@ class Document:
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
-    def parse(cls, text: str, title: str | None = None, language: str | None = None) -> "Document":
-        """Raises `RejectedError` for a text with nothing to choose."""
+    def parse(
+        cls, text: str, title: str | None = None, language: str | None = None, chunks: int = 0
+    ) -> "Document":
+        """Raises `RejectedError` for a text with nothing to choose.
+
+        With `chunks`, a sectioned text's "sentences" are its bullets with so many levels joined.
+        """
         if not words(text[:200]) and not words(text):
             raise RejectedError("empty_text", "the text has no words")
         language = language_code(language) or detect_language(text)
         distinct: dict[str, Sentence] = {}
-        for sentence in _body_sentences(text, language):
+        outline = sectioned_outline(text)
+        sentences = list(_provision_sentences(text, outline, language, chunks)) if outline else []
+        for sentence in sentences or _body_sentences(text, language):
             distinct.setdefault(sentence.clean.lower(), sentence)
         if title and len(distinct) > 1:  # the page's own headline
             distinct.pop(tidy(title).lower(), None)
@@ -66,6 +79,14 @@ class Document:
         if function not in self._derived:
             self._derived[function] = function(self)
         return self._derived[function]
+
+    @cached_property
+    def sections(self) -> list["Document"]:
+        """Each as a document of its own. Empty unless there are several."""
+        if self.sentences[0].section == self.sentences[-1].section:
+            return []
+        parts = groupby(self.sentences, attrgetter("section"))
+        return [Document(self.text, self.title, self.language, list(own)) for _, own in parts]
 
     @cached_property
     def terms(self) -> TermMatrix:
@@ -113,3 +134,18 @@ def _body_sentences(text: str, language: str | None) -> Iterator[Sentence]:
                 start, end, clean[2 if clean[:2] in _BULLETS else skip :], number, skip > 0
             )
             count += 1
+
+
+def _provision_sentences(
+    text: str, outline: Node, language: str | None, chunks: int
+) -> Iterator[Sentence]:
+    for number, (section, (start, end)) in enumerate(provisions(text, outline, chunks)):
+        blocks = (block.span() for block in _BLOCK.finditer(text, start, end))
+        spans = (
+            [(start, end)]
+            if chunks
+            else (span for block in blocks for span in split_sentences(text, block, language))
+        )
+        for start, end in spans:
+            if words(clean := tidy(text[start:end])):
+                yield Sentence(start, end, clean, number, False, section)

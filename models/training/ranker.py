@@ -15,17 +15,18 @@ from sklearn.linear_model import LogisticRegression
 
 from ..errors import RejectedError, UsageError
 from ..example import Example
-from ..extractive.features import sentence_features
-from ..extractive.ranker import SHIPPED, certainty, main_places, without_repetition
-from ..extractive.ranker_weights import Head, RankerWeights
-from ..extractive.selection import DEFAULT_SENTENCES, Length, select
+from ..extractive.features import section_features, sentence_features
+from ..extractive.ranker import certainty, main_places, without_repetition
+from ..extractive.ranker_weights import SHIPPED, Head, RankerWeights
+from ..extractive.selection import Length, select
+from ..metrics.labels import labels_of
 from ..metrics.main_event import MainEventScore, main_event_figures, score_main_event
-from ..metrics.oracle import oracle_sentences
 from ..metrics.rouge import Rouge, Score
 from ..text.document import Document
 from ..text.terms import Floats
 
 FOLDS = 5
+_LONG_RATIO = 0.15
 _FEWEST_ARTICLES = 20
 _FIRST_SENTENCES = 40  # of each article, to learn from; the rest are nearly all negatives
 
@@ -62,19 +63,27 @@ def train_ranker(
         weights = replace(weights, main_event=fitted.head, confidence=confidence, languages=covered)
         figures["main event"] = main_event_figures(scores)
     summarised = {source: [each for each in data[source] if each.references] for source in data}
-    if fitted := _fit(list(_labelled(summarised, _is_oracle, tick)), 0.1, seed):
-        weights = replace(weights, summary=fitted.head)
-        for source, pairs in groupby(_summary_scores(fitted), itemgetter(0)):
-            rouges = [rouge for _, rouge in pairs]
-            figures[source] = {
-                metric: 100 * fmean(rouge[metric].f for rouge in rouges) for metric in rouges[0]
-            }
+    labelled = list(_labelled(summarised, labels_of, tick))
+    long = [each for each in labelled if each.document.sections]
+    short = [each for each in labelled if not each.document.sections]
+    heads = (("summary", short, 0.1, Length()), ("section", long, 0.5, Length(ratio=_LONG_RATIO)))
+    for name, articles, strength, length in heads:
+        is_stray = len(articles) < min(
+            _FEWEST_ARTICLES, len(labelled) / 2
+        )  # a few bills among news
+        if fitted := not is_stray and _fit(articles, strength, seed):
+            weights = replace(weights, **{name: fitted.head})
+            for source, pairs in groupby(_summary_scores(fitted, length), itemgetter(0)):
+                rouges = [rouge for _, rouge in pairs]
+                title = (
+                    f"{source}, long documents at --ratio {length.ratio}"
+                    if length.ratio
+                    else source
+                )
+                figures[title] = {
+                    metric: 100 * fmean(rouge[metric].f for rouge in rouges) for metric in rouges[0]
+                }
     return weights, figures
-
-
-def _is_oracle(example: Example, document: Document) -> list[bool]:
-    chosen = oracle_sentences(document, example.references, DEFAULT_SENTENCES)
-    return [place in chosen for place in range(len(document))]
 
 
 def _calibrate(fitted: Fitted) -> tuple[Head, list[MainEventScore]]:
@@ -107,13 +116,13 @@ def _calibrate(fitted: Fitted) -> tuple[Head, list[MainEventScore]]:
     return fit(folds >= 0), scores
 
 
-def _summary_scores(fitted: Fitted) -> Iterator[tuple[str, dict[str, Score]]]:
+def _summary_scores(fitted: Fitted, length: Length) -> Iterator[tuple[str, dict[str, Score]]]:
     """Each article's source, and the ROUGE of its held-out summary."""
     for article, scores in zip(fitted.articles, fitted.held_out, strict=True):
         document = article.document
-        scores = without_repetition(scores, document.terms, min(DEFAULT_SENTENCES, len(document)))
+        scores = without_repetition(scores, document, length.expected_sentences(document))
         summary = "\n".join(
-            document.sentences[place].clean for place in select(document, scores, Length())
+            document.sentences[place].clean for place in select(document, scores, length)
         )
         yield article.source, Rouge()(summary, article.example.references, document.language)
 
@@ -129,15 +138,17 @@ def _labelled(
             tick()
             with suppress(RejectedError):
                 document = example.document()
-                features = sentence_features(document)
+                is_long = bool(document.sections) and label is labels_of
+                describe = section_features if is_long else sentence_features
+                features = describe(document)
                 others = [replace(document, title=None)] if document.title else []
                 labels = np.array(label(example, document))
                 opening = document.sentences[: 1 + number % 8]  # as a feed would give it
-                if example.main_event and labels[: len(opening)].any():
+                if example.main_event and not is_long and labels[: len(opening)].any():
                     others.append(replace(document, sentences=opening))
                 views = [
-                    view[:_FIRST_SENTENCES].astype(np.float32)
-                    for view in (features, *map(sentence_features, others))
+                    view[: None if is_long else _FIRST_SENTENCES].astype(np.float32)
+                    for view in (features, *map(describe, others))
                 ]
                 yield Labelled(
                     example, document, labels, features, views, source, 1 / len(examples)

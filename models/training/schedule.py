@@ -13,6 +13,8 @@ class Schedule:
     learning_rate: float
     seed: int = 0
     max_minutes: float = math.inf
+    patience: int = 3  # validations in a row without a gain, after which training stops
+    validate_every: int = 1000  # steps, and at the end of each epoch
 
     def __post_init__(self) -> None:
         for name, value in asdict(self).items():

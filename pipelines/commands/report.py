@@ -28,6 +28,6 @@ def main(arguments: Namespace) -> int:
     if not arguments.output.lower().endswith((".html", ".htm")):
         raise UsageError(f"the page's name must end in .html, and {arguments.output} does not")
     overview = read_overview(arguments.dataset, arguments.top)
-    write_file(arguments.output, render(overview).encode())
+    write_file(arguments.output, [render(overview).encode()])
     print(f"Wrote {len(overview.stories):,} stories to {arguments.output}")
     return 0

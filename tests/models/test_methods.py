@@ -27,7 +27,7 @@ def ranked(method, text):
     return ranking(method_named(method).score(Document.parse(text), 1))
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", METHODS, indirect=True)
 class TestEveryMethod:
     def test_gives_one_finite_score_a_sentence(self, method, documents):
         for document in (*documents.values(), *map(Document.parse, ODD_TEXTS)):
@@ -135,7 +135,9 @@ def test_graph_methods_rank_the_hub_first_and_break_ties_by_place(method):
     assert ranked(method, ODD_TEXTS[2]) == [0, 1, 2]
 
 
-@pytest.mark.parametrize("method", [name for name in METHODS if name != "clusters"])
+@pytest.mark.parametrize(
+    "method", [name for name in METHODS if name not in ("clusters", "bertsum")]
+)
 def test_a_live_blog_needs_no_matrix_of_all_pairs(method, live_blog):
     method_named(method).score(Document.parse(ODD_TEXTS[2]), 1)  # imports
     tracemalloc.start()

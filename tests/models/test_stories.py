@@ -150,14 +150,17 @@ def test_a_shared_tail_or_notice_makes_no_copy():
     assert group_signatures(signatures).originals.tolist() == [0, 1, 2, 3]
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", METHODS, indirect=True)
 def test_any_method_summarises_a_story_without_repeating_itself(method):
     texts = [
         "A storm sank six trawlers at Port Elvan. The sea wall broke at dawn.",
         "A storm sank six trawlers at Port Elvan on Monday. Power failed in 12,000 homes.",
         "A storm sank six trawlers at Port Elvan. Divers will raise the wrecks.",
     ]
-    accounts = [Extractor().account(Document.parse(text, language="en"), {0}) for text in texts]
+    accounts = [
+        Extractor(length=Length(ratio=0.5)).account(Document.parse(text, language="en"), {0})
+        for text in texts
+    ]
     quotes = summarize_story(accounts, method_named(method), Length(6))
     assert (len(quotes), sum(quote.text.startswith("A storm") for quote in quotes)) == (4, 1)
     assert all(quote.text in texts[quote.account] for quote in quotes)

@@ -1,0 +1,43 @@
+"""BertSum (Liu, 2019): a fine-tuned BERT scores each sentence among its neighbours."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..errors import UsageError
+from ..text.document import Document
+from ..text.terms import Floats
+from .method import Method
+from .ranker import without_repetition
+
+if TYPE_CHECKING:
+    from ..embedding.classifier import SentenceClassifier
+
+
+@dataclass(frozen=True)
+class BertSum(Method):
+    model: str = ""  # a folder that `train bertsum` saved
+
+    compares_sections = True
+
+    def __post_init__(self) -> None:
+        if not self.model:
+            raise UsageError(
+                "bertsum needs a folder from `mainevent train bertsum`: give --model FOLDER, or bertsum:model=FOLDER"
+            )
+        _ = self._classifier
+
+    def score(self, document: Document, wanted: int) -> Floats:
+        chances = 0.5 + 0.5 * np.tanh(self._classifier.logits(document) / 2)
+        return without_repetition(chances, document, wanted)
+
+    def fingerprint(self) -> str:
+        return f"{self} {self._classifier.revision}"
+
+    @cached_property
+    def _classifier(self) -> "SentenceClassifier":
+        from ..embedding.classifier import SentenceClassifier  # loads ONNX Runtime
+
+        return SentenceClassifier(self.model)

@@ -1,0 +1,37 @@
+"""What `train` records beside the weights of a neural model."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from .abstractive.settings import MAX_TOKENS
+from .errors import UsageError
+from .stored import read_stored
+
+FILE = "mainevent.json"
+FORMAT_VERSION = 2
+
+
+@dataclass(frozen=True)
+class Recipe:
+    base_model: str = ""
+    revision: str = ""
+    base_digest: str = ""  # recognises the same weights in a folder
+    prefix: str = ""
+    style: str = ""
+    kind: str = "t5"
+    input_tokens: int | None = None  # the style's own
+    output_tokens: int = MAX_TOKENS
+    format_version: int = FORMAT_VERSION
+
+    @classmethod
+    def find(cls, folder: Path) -> "Recipe | None":
+        if not (folder / FILE).is_file():
+            return None
+        try:
+            return cls(**read_stored((folder / FILE).read_bytes(), FORMAT_VERSION, folder))
+        except (ValueError, KeyError, TypeError) as error:
+            raise UsageError(f"{folder / FILE} does not describe a model: {error!r}") from error
+
+    def write(self, folder: Path) -> None:
+        (folder / FILE).write_text(json.dumps(asdict(self), indent=2) + "\n")

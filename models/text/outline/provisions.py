@@ -1,0 +1,54 @@
+"""A structured document's text in the pieces that methods choose from, section by section."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..paragraphs import Span
+from .tree import Node, parse_outline
+
+_MAY_HAVE_SECTIONS = re.compile(r"SEC(?:TION)?\.? ?\d|\n\s*(?:Sec(?:tion|\.) \d+\.\s|§|#+ )")
+_SHORTEST_MARKDOWN = 6000  # characters; a shorter text with headings is an article with crossheads
+_TITLE = re.compile(r"[^a-z]{1,400}?\.(?=\s)|[^\n]{1,200}(?=\n)")
+_CATCHLINE = re.compile(r"[^;:]{1,200}?\.(?:--|—)")
+
+
+class Provision(NamedTuple):
+    section: int
+    span: Span  # without its label and heading
+
+
+def sectioned_outline(text: str) -> Node | None:
+    """None for a text with fewer than two sections."""
+    if not _MAY_HAVE_SECTIONS.search(text):
+        return None
+    root = parse_outline(text)
+    labels = [node.label for _, node in root.walk() if node.is_heading and not node.is_quoted]
+    is_markdown = all(label.startswith("#") for label in labels)
+    return None if len(labels) < 2 or (is_markdown and len(text) < _SHORTEST_MARKDOWN) else root
+
+
+def provisions(text: str, root: Node, levels: int) -> Iterator[Provision]:
+    section = 0
+    for node, end in root.chunks(levels):
+        section += node.is_heading and not node.is_quoted
+        start = _after_heading(text, node)
+        body = text[start:end]
+        if stripped := body.strip():
+            start += len(body) - len(body.lstrip())
+            yield Provision(section, (start, start + len(stripped)))
+
+
+def heading_of(text: str, node: Node) -> str:
+    return (
+        " ".join(text[node.body : _after_heading(text, node)].split())
+        .removesuffix("--")
+        .rstrip(".—")
+    )
+
+
+def _after_heading(text: str, node: Node) -> int:
+    if not node.label:
+        return node.body
+    heading = (_TITLE if node.is_heading else _CATCHLINE).match(text, node.body, node.own_end)
+    return heading.end() if heading else node.body

@@ -1,0 +1,100 @@
+"""Trains and runs the two models that start from nothing. They stay on torch."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load_file
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
+
+from ..abstractive.free import Free
+from ..abstractive.layout import START
+from ..abstractive.rules import Prompt, Tokens
+from ..abstractive.vocabulary import Vocabulary
+from ..errors import UsageError
+from ..example import Example
+from ..recipe import Recipe
+from ..runtime.devices import Device
+from ..runtime.pretrained import WEIGHTS, Pretrained
+from ..text.document import tidy
+from .gru import Gru
+from .loop import Task, padded
+from .pairs import Pair, pairs_of
+from .pointer import Pointer, Shape
+from .snapshot import save_tensors
+from .transformer import Transformer
+
+_NETWORKS: dict[str, type[Gru | Transformer]] = {"gru": Gru, "transformer": Transformer}
+_SPECIAL = ["<pad>", "</s>", "<unk>"]  # T5's, in its order, so that the styles serve here too
+
+
+def baseline_task(
+    train: Sequence[Example], validation: Sequence[Example], shape: Shape
+) -> Task[Pair]:
+    if shape.width % (2 * shape.heads):
+        raise UsageError(f"--width must be a multiple of {2 * shape.heads}, not {shape.width}")
+    tokenizer = _tokenizer(train, shape.vocabulary)
+    shape = replace(shape, vocabulary=tokenizer.get_vocab_size())
+    network = _NETWORKS[shape.model_type](shape)
+    style = Free(Vocabulary(tokenizer), [], shape.input_tokens)
+    recipe = Recipe(
+        style="free",
+        kind=shape.model_type,
+        input_tokens=shape.input_tokens,
+        output_tokens=shape.output_tokens,
+    )
+
+    def loss(batch: Sequence[Pair]) -> torch.Tensor:
+        return network.loss(*(padded(rows, START) for rows in zip(*batch, strict=True)))
+
+    def save(folder: Path) -> None:
+        tokenizer.save(str(folder / "tokenizer.json"))
+        (folder / "config.json").write_text(json.dumps(asdict(shape), indent=2) + "\n")
+        save_tensors(network.state_dict(), folder / WEIGHTS)
+        recipe.write(folder)
+
+    pairs = (pairs_of(examples, style, shape.output_tokens) for examples in (train, validation))
+    return Task(network, next(pairs), next(pairs), loss, lambda pair: len(pair.source), save)
+
+
+class BaselineEngine:
+    """One prompt at a time, so that no result depends on its batch."""
+
+    def __init__(self, model: Pretrained, steps: int, device: Device) -> None:
+        shape = Shape(**model.config())
+        self._network: Pointer = _NETWORKS[shape.model_type](shape)
+        self._network.load_state_dict(load_file(model.folder / WEIGHTS))
+        self._network.to(device).eval()
+        self._steps, self._device = steps, device
+        torch.set_num_threads(1)  # the job runs one worker a core
+
+    def generate(self, prompts: Sequence[Prompt]) -> list[Tokens]:
+        sources = (
+            torch.tensor(prompt.ids[None], dtype=torch.long, device=self._device)
+            for prompt in prompts
+        )
+        return [
+            np.array(self._network.generate(source, self._steps), np.int32) for source in sources
+        ]
+
+
+def _tokenizer(examples: Sequence[Example], size: int) -> Tokenizer:
+    tokenizer = Tokenizer(models.BPE(unk_token=_SPECIAL[2]))
+    tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
+        [pre_tokenizers.Metaspace(), pre_tokenizers.Punctuation()]
+    )
+    tokenizer.decoder = decoders.Metaspace()
+    trainer = trainers.BpeTrainer(
+        vocab_size=size,
+        special_tokens=_SPECIAL,
+        initial_alphabet=list(map(chr, range(33, 127))),
+        limit_alphabet=500,
+        show_progress=False,
+    )
+    tokenizer.train_from_iterator(
+        (tidy(f"{each.text} {each.references[0]}") for each in examples), trainer
+    )
+    return tokenizer

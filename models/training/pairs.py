@@ -1,0 +1,77 @@
+"""What a writer of abstracts learns from: just the input that the job will give it, and a target."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..abstractive.style import Brief, FallbackError, Style
+from ..errors import RejectedError, UsageError
+from ..example import Example
+from ..extractor import Extractor
+from ..metrics.labels import references_by_section
+from ..text.document import tidy
+from ..text.words import words
+
+_LONGEST_SENTENCE = 500  # characters; to condense a longer text is to condense its main event
+
+
+class Pair(NamedTuple):
+    source: list[int]
+    target: list[int]
+
+
+def style_shown_by(examples: Sequence[Example]) -> str:
+    """`condensed` if most summaries are their text with words deleted, else `free`."""
+
+    def only_deletes(example: Example) -> bool:
+        remaining = iter(words(example.text[:_LONGEST_SENTENCE]))
+        return all(word in remaining for word in words(example.references[0]))
+
+    return "condensed" if 2 * sum(map(only_deletes, examples)) > len(examples) else "free"
+
+
+def pairs_of(examples: Sequence[Example], style: Style, longest_target: int) -> list[Pair]:
+    """A longer target is cut to its sentences that fit, so that the model still learns to end."""
+    pairs, left_out = [], 0
+    for example in examples:
+        count = len(pairs)
+        for brief, summary in _briefs(example, style):
+            lines = [
+                line if not line[-1].isalnum() else f"{line}."
+                for line in map(tidy, summary.splitlines())
+                if line
+            ]
+            with suppress(FallbackError):
+                targets = (
+                    style.target_ids(
+                        brief, " ".join(lines[:size]) if len(lines) > 1 else tidy(summary)
+                    )
+                    for size in range(len(lines), 0, -1)
+                )
+                if target := next(
+                    (target for target in targets if len(target) <= longest_target), None
+                ):
+                    pairs.append(Pair(style.input_ids(brief), target))
+        left_out += len(pairs) == count
+    if not pairs:
+        raise UsageError(
+            "no text of the data suits this style: each is empty, too short or too long"
+        )
+    if left_out:
+        logging.getLogger(__name__).warning(
+            "left out %d texts that are empty, too short or too long", left_out
+        )
+    return pairs
+
+
+def _briefs(example: Example, style: Style) -> Iterator[tuple[Brief, str]]:
+    reference = example.references[0]
+    if not style.writes_by_section and len(example.text) <= _LONGEST_SENTENCE:
+        yield Brief(example.language, example.title, [tidy(example.text)], [0]), reference
+        return
+    with suppress(RejectedError):
+        document = example.document()
+        parts = style.parts(Extractor()(document).brief)
+        summaries = references_by_section(document, reference) if len(parts) > 1 else [reference]
+        yield from zip(parts, summaries, strict=True)
