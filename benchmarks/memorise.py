@@ -17,7 +17,7 @@ from mainevent.models.training.pairs import pairs_of
 from mainevent.storage.articles import ArticleReader
 from mainevent.storage.examples import read_examples
 
-_OPTIONS = ["--epochs=60", "--patience=60", "--batch-size=8", "--input-tokens=100"]
+_OPTIONS = ["--epochs=100", "--patience=100", "--batch-size=8", "--input-tokens=100"]
 
 
 def main() -> None:
@@ -26,7 +26,11 @@ def main() -> None:
     print_header(["Model", "Seconds", "Summaries written token for token"])
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder, "pairs.json")
-        data.write_text(json.dumps(read_rows(parser.parse_args().data)[:32]))
+        data.write_text(
+            json.dumps(
+                [row for row in read_rows(parser.parse_args().data) if len(row["text"]) > 500][:32]
+            )
+        )
         for kind in ("gru", "transformer"):
             usage = measure(
                 "train", kind, data, "--validation", data, "-o", f"{folder}/{kind}", *_OPTIONS

@@ -1,15 +1,16 @@
 """What `train` records beside the weights of a neural model."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from .abstractive.settings import MAX_TOKENS
 from .errors import UsageError
 from .stored import read_stored
 
 FILE = "mainevent.json"
 FORMAT_VERSION = 2
+MAX_TOKENS = 64  # of an abstract, unless the model was trained for more
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Recipe:
     kind: str = "t5"
     input_tokens: int | None = None  # the style's own
     output_tokens: int = MAX_TOKENS
+    languages: Sequence[str] = ("en",)  # in which it writes
     format_version: int = FORMAT_VERSION
 
     @classmethod

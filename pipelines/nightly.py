@@ -136,5 +136,6 @@ class NightlyJob:
             "stories": self.stories,
             "field": self.reader.renamed,
             "keep": self.reader.keep,
+            "dates": self.reader.dates,
             "encoding": self.reader.encoding,
         }

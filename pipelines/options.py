@@ -4,14 +4,15 @@ import argparse
 import codecs
 from argparse import ArgumentParser, Namespace
 
-from ..models.abstractive.settings import MAX_TOKENS, STYLES, AbstractSettings
+from ..models.abstractive.settings import STYLES, AbstractSettings
 from ..models.errors import UsageError
 from ..models.extractive.registry import DEFAULT_METHOD, METHODS
 from ..models.extractive.selection import DEFAULT_SENTENCES, Length
 from ..models.extractor import Extractor
-from ..models.recipe import Recipe
+from ..models.recipe import MAX_TOKENS, Recipe
 from ..models.runtime.stores import local_folder
 from ..storage.articles import ArticleReader
+from ..storage.dates import DAY_FIRST, MONTH_FIRST
 
 
 def add_input(parser: ArgumentParser) -> None:
@@ -24,6 +25,11 @@ def add_input(parser: ArgumentParser) -> None:
         help="of JSON, CSV and text files, as in cp1252 or utf-16 (default: utf-8)",
     )  # fmt: skip
     parser.add_argument(
+        "--dates",
+        choices=(DAY_FIRST, MONTH_FIRST),
+        help="how to read 01/02/2026 (default: as null)",
+    )
+    parser.add_argument(
         "--chunks", type=int, choices=(0, 1, 2), default=0,
         help="in a text with sections, join so many levels of bullets to their lead-in, as one sentence",
     )  # fmt: skip
@@ -34,7 +40,11 @@ def reader(arguments: Namespace, keep: tuple[str, ...] = ()) -> ArticleReader:
     if wrong := [field for field, _, name in pairs if not name]:
         raise UsageError(f"--field takes FIELD=NAME, as in text=story_body, not {wrong[0]!r}")
     return ArticleReader(
-        {field: name for field, _, name in pairs}, keep, arguments.encoding, arguments.chunks
+        {field: name for field, _, name in pairs},
+        keep,
+        arguments.encoding,
+        arguments.chunks,
+        arguments.dates,
     )
 
 

@@ -49,7 +49,9 @@ def closing_lines(plan: Plan, manifest: Manifest, seconds: float) -> list[str]:
             f"Rate       {plan.records / seconds:,.1f} a second on {manifest.device}, in {seconds:,.1f} s"
         )
     if counts.unreadable_dates:
-        lines.append(f"Dates      {counts.unreadable_dates:,} could not be read, and are null")
+        lines.append(
+            f"Dates      {counts.unreadable_dates:,} could not be read, and are null. For ones like 01/02/2026, see --dates"
+        )
     lines += [f"Problem    {problem}" for problem in manifest.problems[:_SHOWN]]
     if len(manifest.problems) > _SHOWN:
         lines.append(f"           and {len(manifest.problems) - _SHOWN:,} more, in _manifest.json")

@@ -59,6 +59,7 @@ class ArticleReader:
     keep: tuple[str, ...] = ()
     encoding: str | None = None  # None for UTF-8
     chunks: int = 0  # as for `Document.parse`
+    dates: str | None = None  # the order of day and month
 
     def __post_init__(self) -> None:
         if unknown := self.renamed.keys() - USUAL_NAMES.keys():
@@ -120,7 +121,7 @@ class ArticleReader:
         found = {name: _as_text(self.find(plain, name)) for name in COPIED}
         if found["title"] and has_markup(found["title"]):
             found["title"] = markup_to_text(found["title"]) or None
-        published = parse_date(found["published"]) if found["published"] else None
+        published = parse_date(found["published"], self.dates) if found["published"] else None
         kept = {
             name: text if name == "text" else _as_text(plain.get(plain_name(name)))
             for name in self.keep

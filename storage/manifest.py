@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
+from ..models.abstractive.style import GENERATED
 from .outcome import DONE, DONE_WITH_PROBLEMS, MOST_REJECTS, UNFINISHED, too_many_rejects
 from .units import Unit
 
@@ -23,6 +24,12 @@ class Counts:
     reject_reasons: Counter[str] = field(default_factory=Counter)
     abstract_statuses: Counter[str] = field(default_factory=Counter)
     languages: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def fallbacks(self) -> dict[str, int]:
+        return {
+            status: count for status, count in self.abstract_statuses.items() if status != GENERATED
+        }
 
     def __add__(self, other: "Counts") -> "Counts":
         return Counts(

@@ -1,7 +1,7 @@
 """Reads stories with their reference summaries: records that list their articles' ids."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from ..models.errors import UsageError
 from ..models.example import Example
@@ -25,11 +25,7 @@ def read_story_examples(
     inputs: Iterable[str], reader: ArticleReader, systems: Sequence[str]
 ) -> tuple[list[Example], list[Example]]:
     """The articles, and the stories that are made of them."""
-    records = list(
-        usable_articles(
-            inputs, _StoryReader(reader.renamed, encoding=reader.encoding, chunks=reader.chunks)
-        )
-    )
+    records = list(usable_articles(inputs, _StoryReader(**asdict(reader))))
     articles = [
         as_example(record, reader)
         for record in records

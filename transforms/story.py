@@ -1,9 +1,12 @@
 """A story's row, from the digests of its articles. It needs no Beam, and also serves `extract`."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
+from ..models.errors import MainEventError
 from ..models.extractor import Extractor
 from ..models.stories.signature import sign
 from ..models.stories.summary import MOST_ACCOUNTS, Account, Candidate, summarize_story
@@ -39,7 +42,18 @@ def story_row(story_id: int, members: Sequence[Row], extractor: Extractor) -> Ro
         )
         for member in told
     ]
-    quotes = summarize_story(accounts, extractor.method(extractor.methods[0]), extractor.length)
+    summarize = partial(
+        summarize_story, method=extractor.method(extractor.methods[0]), length=extractor.length
+    )
+    try:
+        quotes = summarize(accounts)
+    except (MainEventError, MemoryError):
+        raise  # not this story's fault
+    except Exception as error:
+        logging.getLogger(__name__).warning(
+            "story %s has only its lead's summary: %r", story_name(story_id), error
+        )
+        quotes = summarize(accounts[:1])
     dates = [member["published"] for member in members if member["published"]]
     sources = Counter(member["source"] for member in members if member["source"])
     return {

@@ -9,7 +9,6 @@ import apache_beam as beam
 from apache_beam.metrics.metric import Metrics
 from apache_beam.pvalue import PValue
 
-from ..models.abstractive.style import GENERATED
 from ..storage.dataset import Dataset
 from ..storage.manifest import Counts, Receipt, Stories
 from ..storage.tables import DIGESTS, EVENTS, REJECTS
@@ -69,15 +68,12 @@ def _write(chunk: Chunk, dataset: Dataset) -> int:
 
 def _counters(receipt: Receipt) -> dict[str, int]:
     counts = receipt.counts
-    fallbacks = {
-        status: count for status, count in counts.abstract_statuses.items() if status != GENERATED
-    }
     return {
         "articles": counts.events,
         "rejects": counts.rejects,
-        "fallbacks": sum(fallbacks.values()),
+        "fallbacks": sum(counts.fallbacks.values()),
         **{f"rejects_{reason}": count for reason, count in counts.reject_reasons.items()},
-        **{f"fallbacks_{status}": count for status, count in fallbacks.items()},
+        **{f"fallbacks_{status}": count for status, count in counts.fallbacks.items()},
         **{f"{stage}_ms": round(1000 * seconds) for stage, seconds in receipt.seconds.items()},
     }
 

@@ -102,7 +102,10 @@ class Abstractor:
 
     def write(self, briefs: Sequence[Brief], generate: Generate) -> list[Abstract]:
         """One abstract a brief. Only a failure of the device itself is raised."""
-        parts = [self.style.parts(brief) if brief.language == "en" else [brief] for brief in briefs]
+        parts = [
+            self.style.parts(brief) if brief.language in self.checkpoint.languages else [brief]
+            for brief in briefs
+        ]
         written = iter(self._write_each(list(chain.from_iterable(parts)), generate))
         return [_joined(list(islice(written, len(own)))) for own in parts]
 
@@ -125,8 +128,8 @@ class Abstractor:
         return abstracts
 
     def _prompt(self, brief: Brief) -> Prompt:
-        if brief.language != "en":
-            raise FallbackError("not_english")
+        if brief.language not in (languages := self.checkpoint.languages):
+            raise FallbackError("not_english" if languages == ("en",) else "other_language")
         return self.style.prompt(brief)
 
     def _text(self, brief: Brief, prompt: Prompt, output: Tokens | None) -> str:

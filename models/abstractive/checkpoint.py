@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import Any, cast
 
 from ..errors import MainEventError, UsageError, require
-from ..recipe import Recipe
+from ..recipe import MAX_TOKENS, Recipe
 from ..runtime.cache import digest
 from ..runtime.pretrained import Pretrained, Weights, read_weights
 from ..runtime.stores import local_folder
-from .settings import MAX_TOKENS
 
 BASE_MODEL = "google/flan-t5-small"
 PREFIX = "summarize: "
@@ -28,6 +27,7 @@ class Checkpoint:
     kind: str = "t5"
     input_tokens: int | None = None
     output_tokens: int = MAX_TOKENS
+    languages: tuple[str, ...] = ("en",)
 
     @classmethod
     def find(cls, model: str, revision: str | None = None) -> "Checkpoint":
@@ -95,4 +95,5 @@ class Checkpoint:
             style=recipe.style,
             input_tokens=recipe.input_tokens,
             output_tokens=recipe.output_tokens,
+            languages=tuple(recipe.languages),
         )

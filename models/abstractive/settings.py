@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from ..errors import UsageError
 
 STYLES = ("condensed", "free")
-MAX_TOKENS = 64
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """A story's summary, from the best sentences of its articles and with nothing said twice."""
 
 from collections.abc import Sequence
+from heapq import nlargest
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +13,7 @@ from ..text.document import Document, Sentence
 from ..text.terms import Floats
 
 MOST_ACCOUNTS = 10  # of a larger story, the most typical articles
-_CANDIDATES = 8  # sentences an article, unless the summary is long
+_CANDIDATES, _MOST_CANDIDATES = 8, 100  # sentences an article: for a short summary, and a long one
 _REPEATS = 0.5  # the cosine from which two sentences say the same
 
 
@@ -54,7 +56,7 @@ def summarize_story(accounts: Sequence[Account], method: Method, length: Length)
         (candidate.place, number, candidate)
         for number, account in enumerate(accounts[:MOST_ACCOUNTS])
         if account.language == language
-        for candidate in account.candidates
+        for candidate in nlargest(_MOST_CANDIDATES, account.candidates, attrgetter("worth"))
     )
     quotes = [Quote(number, candidate.text) for _, number, candidate in offers]
     worth = np.array([candidate.worth for *_, candidate in offers])

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from ..errors import RejectedError
 from .furniture import dateline_length, furniture_in
 from .language import detect_language, language_code
-from .outline.provisions import provisions, sectioned_outline
+from .outline.provisions import is_markdown, provisions, sectioned_outline
 from .outline.tree import Node
 from .paragraphs import paragraphs
 from .sentences import split_sentences
@@ -139,7 +139,12 @@ def _body_sentences(text: str, language: str | None) -> Iterator[Sentence]:
 def _provision_sentences(
     text: str, outline: Node, language: str | None, chunks: int
 ) -> Iterator[Sentence]:
+    is_prose = is_markdown(outline) and not chunks  # and so perhaps a page, with furniture
     for number, (section, (start, end)) in enumerate(provisions(text, outline, chunks)):
+        if is_prose:
+            for each in _body_sentences(text[start:end], language):
+                yield each._replace(start=start + each.start, end=start + each.end, section=section)
+            continue
         blocks = (block.span() for block in _BLOCK.finditer(text, start, end))
         spans = (
             [(start, end)]

@@ -22,7 +22,7 @@ from ..runtime.pretrained import WEIGHTS, Pretrained
 from ..text.document import tidy
 from .gru import Gru
 from .loop import Task, padded
-from .pairs import Pair, pairs_of
+from .pairs import Pair, languages_of, pairs_of
 from .pointer import Pointer, Shape
 from .snapshot import save_tensors
 from .transformer import Transformer
@@ -45,6 +45,7 @@ def baseline_task(
         kind=shape.model_type,
         input_tokens=shape.input_tokens,
         output_tokens=shape.output_tokens,
+        languages=languages_of(train),
     )
 
     def loss(batch: Sequence[Pair]) -> torch.Tensor:

@@ -1,6 +1,7 @@
 """What a writer of abstracts learns from: just the input that the job will give it, and a target."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -11,9 +12,11 @@ from ..example import Example
 from ..extractor import Extractor
 from ..metrics.labels import references_by_section
 from ..text.document import tidy
+from ..text.language import detect_language, language_code
 from ..text.words import words
 
 _LONGEST_SENTENCE = 500  # characters; to condense a longer text is to condense its main event
+_STRAY_SHARE = 0.02
 
 
 class Pair(NamedTuple):
@@ -29,6 +32,16 @@ def style_shown_by(examples: Sequence[Example]) -> str:
         return all(word in remaining for word in words(example.references[0]))
 
     return "condensed" if 2 * sum(map(only_deletes, examples)) > len(examples) else "free"
+
+
+def languages_of(examples: Sequence[Example]) -> list[str]:
+    """Those that are more than a stray."""
+    counts = Counter(
+        language_code(each.language) or detect_language(each.text) for each in examples
+    )
+    return sorted(
+        name for name, count in counts.items() if name and count >= _STRAY_SHARE * len(examples)
+    )
 
 
 def pairs_of(examples: Sequence[Example], style: Style, longest_target: int) -> list[Pair]:

@@ -18,7 +18,7 @@ from ..example import Example
 from ..recipe import Recipe
 from ..runtime.pretrained import WEIGHTS
 from .loop import Task, padded
-from .pairs import Pair, pairs_of
+from .pairs import Pair, languages_of, pairs_of
 from .snapshot import Tensors, save_tensors
 
 _ADAPTED = ["q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo"]
@@ -39,10 +39,15 @@ def t5_task(
         raise UsageError(
             "--input-tokens is for the free style: the condensed one reads one sentence"
         )
+    languages = languages_of(train)
+    if style == "condensed":
+        if "en" not in languages:
+            raise UsageError("the condensed style's guards know only English: add --style free")
+        languages = ["en"]
     base_model = str(Path(model).resolve()) if Path(model).is_dir() else model
     recipe = Recipe(
         base_model, checkpoint.revision, checkpoint.base.digest(), checkpoint.prefix, style,
-        input_tokens=window, output_tokens=steps,
+        input_tokens=window, output_tokens=steps, languages=languages,
     )  # fmt: skip
     asking = style_of(replace(checkpoint, input_tokens=window), style)
 

@@ -3,7 +3,8 @@
 import math
 from argparse import ArgumentParser, Namespace
 
-from ...models.abstractive.settings import MAX_TOKENS, STYLES
+from ...models.abstractive.settings import STYLES
+from ...models.recipe import MAX_TOKENS
 from .. import options
 
 _DEFAULT = "(default: %(default)s)"

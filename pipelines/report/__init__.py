@@ -25,15 +25,12 @@ def render(overview: Overview) -> str:
     environment.filters |= {"number": "{:,}".format, "sha256": _sha256}
     environment.tests["web_address"] = lambda url: bool(url and _WEB_ADDRESS.fullmatch(url))
     manifest, counts = overview.manifest, overview.manifest.counts
-    fallbacks = {
-        status: count for status, count in counts.abstract_statuses.items() if status != GENERATED
-    }
     seconds = {stage: round(time, 2) for stage, time in manifest.timings.stage_seconds.items()}
     charts = {
         "Articles by source": overview.sources,
         "Articles by language": counts.languages,
         "Rejects by reason": counts.reject_reasons,
-        "Fallbacks by reason": fallbacks,
+        "Fallbacks by reason": counts.fallbacks,
         "Seconds by stage": seconds,
     }
     return environment.from_string(page).render(

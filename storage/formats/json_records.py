@@ -16,7 +16,7 @@ from .json_values import split_values
 
 DEEPEST = 100
 _REPLY_LISTS = ("articles", "items", "results", "data", "posts", "news", "records")
-_IS_NOT_LINES = re.compile(rb"\s*(?:\[\s*[{\]]|\{\s*\n|[^\n]*\}\r\s*\{[^\n]*\Z)")
+_IS_NOT_LINES = re.compile(rb"\s*(?:\[\s*[{\]]|\{\s*\n|(?=[^\n]*+\Z).*?\}\r\s*\{)")
 _IS_LINES = re.compile(rb"\s*\{[^\n]*\}\s*\n\s*\{")
 
 

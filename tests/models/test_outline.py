@@ -140,18 +140,17 @@ def test_no_method_reads_only_the_first_section(method):
     assert len({BILL[: passage.start].count("SEC") for passage in summary.sentences}) > 1
 
 
-def test_a_short_article_with_crossheads_has_no_sections():
-    part = (
-        "# Storm\n\n" + "".join(f"The storm sank {number} boats. " for number in range(10)) + "\n\n"
-    )
-    assert (
-        Document.parse(part * 2).sections,
-        len(
-            Document.parse(
-                "".join(part.replace("boats", f"boats of type {n}") for n in range(20))
-            ).sections
-        ),
-    ) == ([], 20)
+def test_only_long_markdown_has_sections_and_it_loses_its_furniture():
+    parts = [
+        f"# Day {day}\n\nBy Ada Brenn\n\n"
+        + "".join(f"Storm {day} sank {number} boats. " for number in range(50))
+        + "\n\n"
+        for day in range(20)
+    ]
+    text = "".join(parts)
+    short, long = Document.parse("".join(parts[:3])), Document.parse(text)
+    assert (short.sections, list(map(len, long.sections))) == ([], [50] * 20)
+    assert all(text[each.start : each.end] == each.clean for each in long.sentences)
 
 
 def test_each_reference_sentence_labels_its_own_section():

@@ -3,6 +3,7 @@ import json
 import pyarrow.parquet as pq
 import pytest
 from helpers import manifest, rows
+from mainevent.models.extractive.ranker import Ranker
 from mainevent.storage import plan
 from mainevent.transforms.regrouping import Regrouping
 
@@ -105,6 +106,16 @@ def test_finished_stories_are_left_alone_and_lost_ones_made_again(run, feed, out
     for table in ("stories", "links", "_work/digests"):
         next((out / table).iterdir()).unlink()
         assert (run(path).status, stories(out), len(rows(out, "links"))) == (0, expected, 3)
+
+
+def test_a_story_that_breaks_a_method_costs_no_other(run, feed, out, monkeypatch, caplog):
+    monkeypatch.setattr(Ranker, "score_story", lambda *_: 1 / 0)
+    assert run(feed("all", "storm-1", "storm-2", "frog")).status == 0
+    assert [len({each["id"] for each in story["summary_sentences"]}) for story in stories(out)] == [
+        1,
+        1,
+    ]
+    assert "has only its lead's summary" in caplog.text
 
 
 def test_no_stories(run, shard, out):

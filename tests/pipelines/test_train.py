@@ -338,3 +338,27 @@ def test_a_ranker_for_long_documents_keeps_the_other_heads(cli, tmp_path):
     )
     result = cli("extract", data, "-n", 1, "--json", "--method", f"ranker:model={tmp_path}/ranker")
     assert json.loads(result.out.splitlines()[0])["summary"] == bills[0]["summary"]
+
+
+def test_a_model_writes_in_the_language_that_it_was_trained_on(cli, articles, reports, tmp_path):
+    summary = "A ponte foi reaberta."
+    data = write(tmp_path / "pt.jsonl", [articles["ponte"] | {"summary": summary}] * 9)
+    cli(
+        "train",
+        "transformer",
+        data,
+        "-o",
+        tmp_path / "pt",
+        *TINY,
+        "--epochs",
+        40,
+        "--learning-rate",
+        0.01,
+    )
+    events = cli(
+        "extract", data, reports, "--abstract", "--json", "--model", tmp_path / "pt"
+    ).out.splitlines()
+    assert (json.loads(events[0])["abstract"], json.loads(events[-1])["abstract_status"]) == (
+        summary,
+        "other_language",
+    )

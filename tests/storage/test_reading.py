@@ -75,6 +75,14 @@ def test_a_doubtful_date_is_null_and_costs_no_article(text):
     assert (article.published, article.has_unreadable_date) == (None, True)
 
 
+@pytest.mark.parametrize(("order", "month"), [("day-first", 2), ("month-first", 1)])
+def test_the_order_of_day_and_month_can_be_named(order, month):
+    dates = ("01/02/2024", "01.02.24 10:30", "2024/03/04")
+    assert [
+        one({"text": "It shut.", "date": date}, dates=order).published.month for date in dates
+    ] == [month, month, 3]
+
+
 def test_listing_names_each_visible_file_once(tmp_path):
     for name in (
         "a.jsonl",

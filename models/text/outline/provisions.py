@@ -8,8 +8,11 @@ from ..paragraphs import Span
 from .tree import Node, parse_outline
 
 _MAY_HAVE_SECTIONS = re.compile(r"SEC(?:TION)?\.? ?\d|\n\s*(?:Sec(?:tion|\.) \d+\.\s|§|#+ )")
-_SHORTEST_MARKDOWN = 6000  # characters; a shorter text with headings is an article with crossheads
+_SHORTEST_MARKDOWN = (
+    20_000  # characters; a shorter text with headings is an article with crossheads
+)
 _TITLE = re.compile(r"[^a-z]{1,400}?\.(?=\s)|[^\n]{1,200}(?=\n)")
+_LINE = re.compile(r".*")
 _CATCHLINE = re.compile(r"[^;:]{1,200}?\.(?:--|—)")
 
 
@@ -24,8 +27,13 @@ def sectioned_outline(text: str) -> Node | None:
         return None
     root = parse_outline(text)
     labels = [node.label for _, node in root.walk() if node.is_heading and not node.is_quoted]
-    is_markdown = all(label.startswith("#") for label in labels)
-    return None if len(labels) < 2 or (is_markdown and len(text) < _SHORTEST_MARKDOWN) else root
+    return (
+        None if len(labels) < 2 or (is_markdown(root) and len(text) < _SHORTEST_MARKDOWN) else root
+    )
+
+
+def is_markdown(root: Node) -> bool:
+    return all(node.label.startswith("#") for _, node in root.walk() if node.is_heading)
 
 
 def provisions(text: str, root: Node, levels: int) -> Iterator[Provision]:
@@ -50,5 +58,7 @@ def heading_of(text: str, node: Node) -> str:
 def _after_heading(text: str, node: Node) -> int:
     if not node.label:
         return node.body
-    heading = (_TITLE if node.is_heading else _CATCHLINE).match(text, node.body, node.own_end)
+    heading = (
+        _LINE if node.label.startswith("#") else _TITLE if node.is_heading else _CATCHLINE
+    ).match(text, node.body, node.own_end)
     return heading.end() if heading else node.body

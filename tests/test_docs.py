@@ -1,0 +1,72 @@
+"""The README's commands run, and the manual's links lead somewhere."""
+
+import json
+import re
+import shlex
+import shutil
+
+import pytest
+from helpers import BILL, ROOT
+
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+def blocks(language):
+    return re.findall(rf"```{language}\n(.*?)```", README, re.DOTALL)
+
+
+def test_the_readmes_commands_run_and_print_what_it_shows(
+    cli, examples, articles, tmp_path, monkeypatch, capfd
+):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(examples, "examples")
+    shutil.copytree(examples, "articles")
+    (tmp_path / "story.txt").write_text(articles["frog"]["text"], encoding="utf-8")
+    (tmp_path / "bill.txt").write_text(BILL)
+    pairs = [
+        {
+            "text": f"A storm sank {number} old boats on Monday.",
+            "summary": f"A storm sank {number} boats.",
+        }
+        for number in range(4)
+    ]
+    (tmp_path / "pairs.jsonl").write_text("\n".join(map(json.dumps, pairs)))
+
+    demo = cli(
+        "run",
+        *re.search(r"^ARGS := (.*)", (ROOT / "Makefile").read_text(), re.MULTILINE)[1].split(),
+    )
+    printed = demo.out.replace(f"{tmp_path}/", "").splitlines()
+    assert [
+        line
+        for line in blocks("text")[0].splitlines()
+        if line not in printed and not line.startswith("Rate")
+    ] == []
+
+    commands = [
+        shlex.split(line, comments=True)
+        for block in blocks("sh")
+        for line in block.splitlines()
+        if line.startswith("mainevent ")
+    ]
+    assert {command[1]: cli(*command[1:]).status for command in commands} == dict.fromkeys(
+        ("run", "report", "extract", "evaluate", "train", "label", "outline"), 0
+    )
+    exec(blocks("python")[0], {})
+    assert capfd.readouterr().out.startswith("A storm sank six trawlers on Monday.\n")
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
+)
+def test_links_within_the_manual(page):
+    for path, anchor in re.findall(
+        r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
+    ):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+            ], (path, anchor)
