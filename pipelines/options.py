@@ -121,7 +121,7 @@ def add_workers(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--workers", type=positive, metavar="N", help="processes (default: one a core)"
     )
-    parser.epilog = "Options after -- go to Apache Beam, as in: -- --runner=FlinkRunner"
+    parser.epilog = "Options after -- go to Apache Beam, as in: -- --runner=DataflowRunner"
     parser.set_defaults(beam_options=[])
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 
 from ..storage.manifest import Manifest
 from ..storage.plan import Plan
+from ..storage.tables import EVENTS, REJECTS
 from .terminal import by_count
 
 _SHOWN = 3
@@ -34,6 +35,10 @@ def closing_lines(plan: Plan, manifest: Manifest, seconds: float) -> list[str]:
         f"Articles   {counts.events:,} in {plan.dataset.url.removeprefix('file://')}/events",
         f"Rejects    {by_count(counts.reject_reasons) or 'none'}",
     ]
+    for reject in plan.dataset.first_rows(REJECTS, 1):
+        lines.append(
+            f"           such as record {reject['record']:,} of {reject['shard']}: {reject['detail']}"
+        )
     if stories := manifest.stories:
         lines.append(
             f"Stories    {stories.count:,}, with {stories.copies:,} articles that are copies"
@@ -55,7 +60,7 @@ def closing_lines(plan: Plan, manifest: Manifest, seconds: float) -> list[str]:
     lines += [f"Problem    {problem}" for problem in manifest.problems[:_SHOWN]]
     if len(manifest.problems) > _SHOWN:
         lines.append(f"           and {len(manifest.problems) - _SHOWN:,} more, in _manifest.json")
-    for event in plan.dataset.first_events(_SHOWN):
+    for event in plan.dataset.first_rows(EVENTS, _SHOWN):
         lines += [
             "",
             f"  {event['title'] or event['id']}",

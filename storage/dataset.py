@@ -137,8 +137,8 @@ class Dataset:
         self.write_manifest(manifest)
         return manifest
 
-    def first_events(self, count: int) -> list[dict[str, Any]]:
-        parts = (self.read_part(part_name(EVENTS, unit)) for unit in self.units_in(EVENTS))
+    def first_rows(self, table: str, count: int) -> list[dict[str, Any]]:
+        parts = (self.read_part(part_name(table, unit)) for unit in self.units_in(table))
         return next((part.slice(0, count).to_pylist() for part in parts), [])
 
     def table_of(self, table: str, rows: Sequence[Row]) -> pa.Table:

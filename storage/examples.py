@@ -20,7 +20,7 @@ def read_examples(
 
 def usable_articles(inputs: Iterable[str], reader: ArticleReader) -> Iterator[Article]:
     """Warns of the records that it cannot use, and stops at a file that it cannot read."""
-    rejects = Counter[str]()
+    rejects, details = Counter[str](), {}
     for result in read_articles(inputs, reader):
         if not isinstance(result, Reject):
             yield result
@@ -28,8 +28,11 @@ def usable_articles(inputs: Iterable[str], reader: ArticleReader) -> Iterator[Ar
             raise MainEventError(f"{result.shard}: {result.detail}")
         else:
             rejects[result.reason] += 1
+            details.setdefault(result.reason, result.detail)
     for reason, count in rejects.items():
-        logging.getLogger(__name__).warning("left out %d records: %s", count, reason)
+        logging.getLogger(__name__).warning(
+            "left out %d records: %s (%s)", count, reason, details[reason]
+        )
 
 
 def as_example(article: Article, reader: ArticleReader, systems: Sequence[str] = ()) -> Example:

@@ -70,3 +70,30 @@ def test_links_within_the_manual(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
             ], (path, anchor)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "run",
+        "extract",
+        "evaluate",
+        "report",
+        "label",
+        "outline",
+        "train ranker",
+        "train t5",
+        "train bertsum",
+        "train gru",
+        "train transformer",
+    ],
+)
+def test_each_option_in_the_help_is_in_the_manual(cli, capfd, command):
+    with pytest.raises(SystemExit):
+        cli(*command.split(), "--help")
+    options = set(re.findall(r"(?<=\s)--(?:no-)?([a-z][a-z-]+)", capfd.readouterr().out))
+    manual = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md")) + README
+    assert "help" in options
+    assert [
+        name for name in options - {"help", "output"} if not re.search(f"--(no-)?{name}", manual)
+    ] == []

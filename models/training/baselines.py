@@ -28,6 +28,7 @@ from .snapshot import save_tensors
 from .transformer import Transformer
 
 _NETWORKS: dict[str, type[Gru | Transformer]] = {"gru": Gru, "transformer": Transformer}
+_SHORT_SHARE = 0.02  # of the summaries, which are shorter than any output may be
 _SPECIAL = ["<pad>", "</s>", "<unk>"]  # T5's, in its order, so that the styles serve here too
 
 
@@ -37,9 +38,11 @@ def baseline_task(
     if shape.width % (2 * shape.heads):
         raise UsageError(f"--width must be a multiple of {2 * shape.heads}, not {shape.width}")
     tokenizer = _tokenizer(train, shape.vocabulary)
-    shape = replace(shape, vocabulary=tokenizer.get_vocab_size())
-    network = _NETWORKS[shape.model_type](shape)
     style = Free(Vocabulary(tokenizer), [], shape.input_tokens)
+    pairs = pairs_of(train, style, shape.output_tokens)
+    fewest = sorted(len(pair.target) for pair in pairs)[int(_SHORT_SHARE * len(pairs))]
+    shape = replace(shape, vocabulary=tokenizer.get_vocab_size(), fewest_tokens=fewest)
+    network = _NETWORKS[shape.model_type](shape)
     recipe = Recipe(
         style="free",
         kind=shape.model_type,
@@ -57,8 +60,8 @@ def baseline_task(
         save_tensors(network.state_dict(), folder / WEIGHTS)
         recipe.write(folder)
 
-    pairs = (pairs_of(examples, style, shape.output_tokens) for examples in (train, validation))
-    return Task(network, next(pairs), next(pairs), loss, lambda pair: len(pair.source), save)
+    held_out = pairs_of(validation, style, shape.output_tokens)
+    return Task(network, pairs, held_out, loss, lambda pair: len(pair.source), save)
 
 
 class BaselineEngine:

@@ -22,6 +22,7 @@ class Shape:
     output_tokens: int
     heads: int = 1
     dropout: float = 0.1
+    fewest_tokens: int = 1  # of an output; greedy choice would end it too soon
 
 
 class Pointer(nn.Module, ABC):
@@ -75,7 +76,7 @@ class Pointer(nn.Module, ABC):
             repeats = [
                 output[end] for end in range(3, len(output)) if output[end - 3 : end] == output[-3:]
             ]
-            chances[[START, *repeats]] = 0
+            chances[[START, *repeats, *[END] * (len(output) < self.shape.fewest_tokens)]] = 0
             output.append(int(chances.argmax()))
         return output[1:]
 

@@ -76,8 +76,10 @@ def t5_task(
             save_tensors(_adapter(weights), folder / ADAPTER)
         recipe.write(folder)
 
-    pairs = (pairs_of(examples, asking, recipe.output_tokens) for examples in (train, validation))
-    return Task(network, next(pairs), next(pairs), loss, lambda pair: len(pair.source), save)
+    pairs, held_out = (
+        pairs_of(examples, asking, recipe.output_tokens) for examples in (train, validation)
+    )
+    return Task(network, pairs, held_out, loss, lambda pair: len(pair.source), save)
 
 
 def load_network(checkpoint: Checkpoint, dropout: float = 0.0) -> Any:

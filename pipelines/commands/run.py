@@ -2,7 +2,7 @@
 
 import re
 import time
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from datetime import UTC, date, datetime, timedelta
 
 from ...storage.outcome import DONE
@@ -30,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
         help="input fields to copy to the output",
     )
     parser.add_argument(
-        "--date", type=date.fromisoformat, metavar="YYYY-MM-DD",
+        "--date", type=_day, metavar="YYYY-MM-DD",
         help="stands for {date} or {date:%%Y/%%m/%%d} in INPUT and OUTPUT (default: yesterday, in UTC)",
     )  # fmt: skip
     parser.add_argument(
@@ -79,6 +79,13 @@ def main(arguments: Namespace) -> int:
         return DONE
     _show(closing_lines(plan, manifest, time.perf_counter() - started))
     return manifest.exit_status
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(f"expected a day like 2026-03-09, not {text!r}") from None
 
 
 def _dated(url: str, day: date) -> str:

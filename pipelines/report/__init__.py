@@ -9,7 +9,6 @@ from pathlib import Path
 
 from jinja2 import Environment
 
-from ...models.abstractive.style import GENERATED
 from ...storage.overview import Overview
 
 _MOST_BARS = 8

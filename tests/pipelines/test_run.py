@@ -69,6 +69,7 @@ def test_records_are_events_or_rejects(run, shard, out):
         (21, "x", "empty_text"),
     ]
     assert result.status == manifest(out)["exit_status"] == 3
+    assert "such as record 20 of file://" in result.out
     assert "2 of 22 records were rejected" in result.out
 
 
@@ -196,6 +197,7 @@ def test_a_kept_field_never_replaces_a_result(run, tmp_path, out):
         (["--methods", "best"], 2, "unknown method 'best': choose from"),
         (["--field", "text=story"], 2, "--field text=NAME"),
         (["--field", "story"], 2, "--field takes FIELD=NAME"),
+        (["--date", "9.3.2026"], 2, "a day like 2026-03-09"),
         (["--workers", "0"], 2, "above 0"),
         (["--", "stray"], 2, "Beam's options follow --"),
         (["--abstract", "--model", "."], 2, "the model folder . lacks config.json"),
