@@ -6,6 +6,7 @@ Each step reads what the one before it stored, so only pairs of numbers cross a 
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -72,7 +73,9 @@ class Regrouping:
         )
         del pieces
         grouping = group(
-            Collection.read(self._signatures, to_compare=False), shares, self._earlier_ids(keys)
+            partial(Collection.read, self._signatures, to_compare=False),
+            shares,
+            self._earlier_ids(keys),
         )
         is_original = grouping.originals == np.arange(len(keys))
         originals = ids.take(pa.array(grouping.originals, mask=is_original))

@@ -4,7 +4,7 @@ Two groups join only if their articles are alike on average, so one article that
 or a name that both use, cannot chain them together.
 """
 
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
 from ..text.terms import Ints
-from .collection import Collection, Pairs, Scores, distinct_pairs, products
+from .collection import Pairs, Scores, distinct_pairs, in_batches, products
 
 _THRESHOLD = 0.08  # the mean cosine that two large, loose groups need
 _BY_CHANCE = 0.12  # what two lone articles need besides; it falls with the number of pairs
@@ -23,26 +23,50 @@ _LEVELS = [*np.geomspace(0.6, _THRESHOLD, 8), *[_THRESHOLD] * 8]
 _CENTROID_TERMS = 160
 
 
-def cluster(collection: Collection, alike: Pairs, originals: Ints) -> Ints:
+class _Groups(NamedTuple):
+    centroids: csr_array
+    sizes: Scores
+    days: Scores
+
+    def likeness(self, pairs: Pairs) -> Scores:
+        """The mean cosine between two groups' articles, less the evidence that they owe."""
+        several = np.flatnonzero(self.sizes > 1).astype(np.int32)
+        squares = products(self.centroids, self.centroids, np.array([several, several]))
+        cohesion = np.zeros_like(self.sizes)  # the mean cosine within each
+        cohesion[several] = np.maximum(self.sizes[several] * squares - 1, 0) / (
+            self.sizes[several] - 1
+        )
+
+        found = products(self.centroids, self.centroids, pairs)
+        for own, some in in_batches(pairs):
+            found[own] *= _closeness(self.days[some])
+            found[own] -= _BY_CHANCE / np.sqrt(
+                self.sizes[some].prod(axis=0)
+            ) + _ALOOFNESS * cohesion[some].min(axis=0)
+        return found
+
+
+def cluster(vectors: csr_array, days: Scores, alike: Pairs, originals: Ints) -> Ints:
     """A story's number for each row. Copies follow their original, and add no weight to it."""
     members = np.flatnonzero(originals == np.arange(len(originals)))
-    labels = members.copy()
-    centroids, sizes = collection.vectors, np.ones(len(collection))
-    pairs = distinct_pairs(originals[alike])
+    labels, pairs = members.copy(), distinct_pairs(originals.astype(np.int32)[alike])
+    groups = _Groups(vectors, np.ones(len(days), np.float32), days)
+    del vectors  # the centroids take their place in memory
     for level in _LEVELS:
-        days = _median_by(labels, collection.days[members], len(sizes))
-        likeness = products(centroids, centroids, pairs) * _closeness(days[pairs])
-        likeness -= _BY_CHANCE / np.sqrt(sizes[pairs].prod(axis=0))
-        likeness -= _ALOOFNESS * _cohesion(centroids, sizes)[pairs].min(axis=0)
+        likeness = groups.likeness(pairs)
         joins = _best_partners(pairs[:, likeness >= level], likeness[likeness >= level])
         if not joins.size and level == _THRESHOLD:
             break
-        merged = components(joins, len(sizes))
+        merged = components(joins, len(groups.sizes)).astype(np.int32)
         labels, pairs = merged[labels], distinct_pairs(merged[pairs[:, likeness > 0]])
-        # A group with no pair left is finished, and needs no centroid.
-        is_open = np.bincount(pairs.ravel(), minlength=merged.max() + 1) > 0
-        centroids = centroids_of(merged, centroids, sizes * is_open[merged])
-        sizes = np.bincount(merged, sizes).astype(float)
+        sizes = np.bincount(merged, groups.sizes).astype(np.float32)
+        is_open = np.zeros(len(sizes), bool)  # a group with no pair left needs no centroid
+        is_open[pairs] = True
+        groups = _Groups(
+            centroids_of(merged, groups.centroids, groups.sizes * is_open[merged]),
+            sizes,
+            _median_by(labels, days[members], len(sizes)),
+        )
     return np.unique(labels, return_inverse=True)[1][np.searchsorted(members, originals)]
 
 
@@ -51,7 +75,9 @@ def components(pairs: Pairs, count: int) -> Ints:
     return connected_components(graph, directed=False)[1].astype(np.int64)
 
 
-def centroids_of(labels: Ints, vectors: csr_array, weights: NDArray[np.floating]) -> csr_array:
+def centroids_of(
+    labels: NDArray[np.integer], vectors: csr_array, weights: NDArray[np.floating]
+) -> csr_array:
     """The weighted mean of each label's vectors, cut to its weightiest terms."""
     rows = np.flatnonzero(weights).astype(np.int32)
     shares = (weights[rows] / np.bincount(labels, weights)[labels[rows]]).astype(np.float32)
@@ -78,18 +104,12 @@ def _best_partners(pairs: Pairs, likeness: Scores) -> Pairs:
     return both_ways[:, firsts(both_ways[0], -np.tile(likeness, 2))]
 
 
-def _cohesion(centroids: csr_array, sizes: NDArray[np.floating]) -> NDArray[np.floating]:
-    """The mean cosine between two articles of each group, and 0 for a lone article."""
-    squares = np.add.reduceat(np.append(centroids.data**2, 0), centroids.indptr[:-1])
-    return np.maximum(sizes * squares - 1, 0) / np.maximum(sizes - 1, 1) * (sizes > 1)
-
-
 def _closeness(days: Scores) -> Scores:
     fading = np.exp(-np.abs(days[0] - days[1]) / _FADING_DAYS)
     return np.nan_to_num(_FAR_APART + (1 - _FAR_APART) * fading, nan=_UNDATED)
 
 
-def _median_by(labels: Ints, values: Scores, count: int) -> Scores:
+def _median_by(labels: NDArray[np.integer], values: Scores, count: int) -> Scores:
     labels, values = labels[~np.isnan(values)], values[~np.isnan(values)]
     sizes = np.bincount(labels, minlength=count)
     middles = (sizes.cumsum() - (sizes + 1) // 2)[sizes > 0]

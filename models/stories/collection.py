@@ -1,6 +1,6 @@
 """A night's signatures as arrays, in an order that depends only on the articles themselves."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -74,6 +74,7 @@ class Collection:
         vectors = csr_array(
             (weights.ravel(), terms.ravel(), starts), shape=(count, TERM_SPACE + TERMS)
         )
+        vectors.sum_duplicates()  # of terms with one hash; any would send SciPy down a slow path
         return cls(
             rows,
             head["digest"][order],
@@ -89,17 +90,24 @@ class Collection:
 def products(left: csr_array, right: csr_array, pairs: Pairs) -> Scores:
     """For each pair, the product of its row of `left` and its row of `right`."""
     found = np.zeros(pairs.shape[1], np.float32)
-    for start in range(0, len(found), _PAIRS_AT_ONCE):
-        ones, others = pairs[:, start : start + _PAIRS_AT_ONCE]
-        found[start : start + len(ones)] = left[ones].multiply(right[others]).sum(axis=1)
+    for own, (ones, others) in in_batches(pairs):
+        found[own] = left[ones].multiply(right[others]).sum(axis=1)
     return found
+
+
+def in_batches(pairs: Pairs) -> Iterator[tuple[slice, Pairs]]:
+    for start in range(0, pairs.shape[1], _PAIRS_AT_ONCE):
+        yield (own := slice(start, start + _PAIRS_AT_ONCE)), pairs[:, own]
 
 
 def distinct_pairs(pairs: NDArray[np.integer]) -> Pairs:
     """Each pair of two different rows once, the lower row first."""
-    low, high = pairs.min(axis=0).astype(np.int64), pairs.max(axis=0)
-    codes = np.sort((low << 32 | high)[low != high])
-    codes = codes[np.diff(codes, prepend=-1) > 0]
+    pairs = pairs[:, pairs[0] != pairs[1]]
+    codes = pairs.min(axis=0).astype(np.int64)
+    codes <<= 32
+    codes |= pairs.max(axis=0)
+    codes.sort()
+    codes = codes[np.append(True, codes[1:] != codes[:-1])[: len(codes)]]
     return np.array([codes >> 32, codes & 0xFFFFFFFF], np.int32)
 
 

@@ -1,15 +1,17 @@
 """From matches to each article's story, original and standing within the story."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ..text.terms import Ints
 from .clustering import centroids_of, cluster, components, firsts
-from .collection import Collection, products
+from .collection import Collection, Scores, products
 from .matching import Matches, find_matches
 from .signature import SIGNATURE
 
@@ -27,36 +29,45 @@ class Grouping(NamedTuple):
 def group_signatures(signatures: Sequence[bytes], *, as_one: bool = False) -> Grouping:
     """All steps at once, for articles that fit in memory. `as_one` takes them all for one story."""
     collection = Collection.read(lambda: [np.frombuffer(b"".join(signatures), SIGNATURE)])
-    return group(
-        collection, [find_matches(collection)], np.zeros(len(collection), np.uint64), as_one=as_one
-    )
+    no_ids = np.zeros(len(collection), np.uint64)
+    return group(lambda: collection, [find_matches(collection)], no_ids, as_one=as_one)
 
 
 def group(
-    collection: Collection, shares: Sequence[Matches], earlier_ids: Ids, *, as_one: bool = False
+    read: Callable[[], Collection],
+    shares: Sequence[Matches],
+    earlier_ids: Ids,
+    *,
+    as_one: bool = False,
 ) -> Grouping:
-    """`earlier_ids` holds the story that each signature was in before, or 0."""
-    rows, every = collection.rows, np.arange(len(collection))
-    if not len(collection):
+    """`earlier_ids` holds the story that each signature was in before, or 0.
+
+    The collection is read anew for each use, so that its vectors never stand beside the centroids.
+    """
+    every = np.arange(len(earlier_ids))
+    if not len(every):
         return Grouping(earlier_ids, every, every)
-    places = np.argsort(rows)
+    rows, digests, days, sizes = attrgetter("rows", "digests", "days", "sizes")(read())
+    fuller_first, places = -sizes.astype(int), np.argsort(rows)
     alike, copies = (np.hstack(pairs) for pairs in zip(*shares, strict=True))
-    families = components(copies, len(collection))
-    originals = firsts(families, collection.days, -collection.sizes.astype(int))[families]
-    labels = np.zeros_like(every) if as_one else cluster(collection, alike, originals)
+    families = components(copies, len(every))
+    originals = firsts(families, days, fuller_first)[families]
+    labels = np.zeros_like(every) if as_one else cluster(read().vectors, days, alike, originals)
 
     is_copy = originals != every
-    is_weighed = ~is_copy & (np.bincount(labels, ~is_copy)[labels] > 1)
-    centroids = centroids_of(labels, collection.vectors, is_weighed.astype(float))
-    centrality = products(collection.vectors, centroids, np.array([every, labels], np.int32))
     # Of two articles, each is as close to their mean as the other, and the fuller one leads.
-    order = np.lexsort((-collection.sizes.astype(int), -centrality.round(3), is_copy, labels))
-    ranks = np.argsort(order) - np.searchsorted(labels[order], labels)
-
-    ids = _story_ids(
-        labels, collection.digests[firsts(labels, collection.days)], earlier_ids[places]
+    order = np.lexsort(
+        (fuller_first, -_centrality(read().vectors, labels, is_copy).round(3), is_copy, labels)
     )
+    ranks = np.argsort(order) - np.searchsorted(labels[order], labels)
+    ids = _story_ids(labels, digests[firsts(labels, days)], earlier_ids[places])
     return Grouping(ids[labels][rows], places[originals][rows], ranks[rows])
+
+
+def _centrality(vectors: csr_array, labels: Ints, is_copy: NDArray[np.bool_]) -> Scores:
+    is_weighed = ~is_copy & (np.bincount(labels, ~is_copy)[labels] > 1)
+    centroids = centroids_of(labels, vectors, is_weighed.astype(float))
+    return products(vectors, centroids, np.array([np.arange(len(labels)), labels], np.int32))
 
 
 def _story_ids(labels: Ints, founders: Ids, earlier: Ids) -> Ids:
