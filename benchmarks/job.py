@@ -3,6 +3,7 @@
     python benchmarks/job.py ARTICLES.jsonl.gz... [--articles 1000] [--no-abstract]
 
 The peer is CTranslate2's bare T5 on 512 tokens of each article, or without abstracts sumy.
+Neither groups articles, so the job runs without stories.
 """
 
 import argparse
@@ -61,7 +62,10 @@ def main() -> None:
     parser.add_argument("--no-abstract", action="store_true")
     arguments = parser.parse_args()
     rows = [row for path in arguments.data for row in read_rows(path)]
-    cores, options = os.cpu_count() or 1, ["--no-abstract"] * arguments.no_abstract
+    cores, options = (
+        os.cpu_count() or 1,
+        ["--no-stories", *["--no-abstract"] * arguments.no_abstract],
+    )
     runs = [(arguments.articles, 1), (arguments.articles, cores)]
 
     print(f"{processor()}, {cores} cores; {len(rows):,} distinct articles")

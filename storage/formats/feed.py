@@ -56,7 +56,7 @@ def _fields(entry: Any, feed: Any) -> Fields:
         else dict.get(entry, dated),
         "language": feed.get("language"),
         "author": entry.get("author"),
-        "tags": [tag["term"] for tag in entry.get("tags", ())],
+        "tags": [tag.get("term") for tag in entry.get("tags", ())],
     }
 
 
@@ -66,9 +66,9 @@ def _says_nothing(body: str) -> bool:
 
 
 def _text(part: Any) -> str:
-    if not part:
-        return ""
-    return markup_to_text(part["value"]) if "html" in part["type"] else part["value"]
+    """In a malformed feed, a part may lack either key."""
+    value, kind = ((part or {}).get(key) or "" for key in ("value", "type"))
+    return markup_to_text(value) if "html" in kind else value
 
 
 FEED = Format(split, unpack, has_named_fields=False)

@@ -211,6 +211,19 @@ def test_rss(read, name):
     )
 
 
+def test_a_feed_with_bytes_out_of_place_keeps_its_other_items(read):
+    generator, start = random.Random(0), RSS.index(b"<guid>1")
+    for _ in range(300):
+        data = bytearray(RSS)
+        for place in generator.sample(range(start, RSS.index(b"</item>")), 3):
+            data[place : place + 1] = generator.choice(
+                [b"", b"<title>", b"</title>", b"<description>", b"&", b"x"]
+            )
+        assert "unreadable" not in [
+            getattr(each, "reason", None) for each in read("a.rss", data)
+        ], data
+
+
 def test_atom(read):
     [entry] = read("a.atom", ATOM)
     assert (entry.text, entry.url, entry.published.hour) == (
