@@ -14,18 +14,26 @@ from ..fields import Fields
 from ..streams import BLOCK, as_utf8
 from .format import LARGEST_RECORD, Format, Hints
 
-_OPENS_WITH_DOC = re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?(?:<\w+>\s*)?<doc[\s>]", re.IGNORECASE)
+_PROLOGUE = rb"(?:\s|<!--.*?-->|<[?!][^<>]*>)*+"  # comments, a declaration, a doctype
+_BEFORE_FIRST_DOC = re.compile(
+    rb"(?:\xef\xbb\xbf)?%b(?:<\w[^<>]*>%b)??(?=<doc[\s>])" % (_PROLOGUE, _PROLOGUE),
+    re.IGNORECASE | re.DOTALL,
+)
 _DOC = re.compile(rb"<doc[\s>]", re.IGNORECASE)
 _TAG = re.compile(r"<(?!doc[\s>])(\w+)(?:\s[^<>]*)?>", re.IGNORECASE)
 
 
+def opens_with_doc(start: bytes) -> bool:
+    return _BEFORE_FIRST_DOC.match(start) is not None
+
+
 def split(stream: BufferedReader, hints: Hints) -> Iterator[bytes]:
     stream = as_utf8(stream, hints.encoding)
-    start = stream.read1(BLOCK).removeprefix(codecs.BOM_UTF8)
-    if opening := _OPENS_WITH_DOC.match(start):
-        yield from _split_docs(bytearray(start[opening.end() - len("<doc>") :]), stream)
+    start = stream.read1(BLOCK)
+    if before := _BEFORE_FIRST_DOC.match(start):
+        yield from _split_docs(bytearray(start[before.end() :]), stream)
     else:
-        yield start + stream.read(LARGEST_RECORD)
+        yield start.removeprefix(codecs.BOM_UTF8) + stream.read(LARGEST_RECORD)
 
 
 def _split_docs(pending: bytearray, stream: BufferedReader) -> Iterator[bytes]:

@@ -5,20 +5,23 @@ from collections.abc import Iterator
 from io import BufferedReader
 
 from ..fields import Fields
-from ..streams import BLOCK
+from ..streams import BLOCK, as_utf8
 from . import feed, text
-from .format import PACKED, Format, Hints, unpack
+from .format import ENCODING_ADVICE, PACKED, Format, Hints, unpack
 
 _FIRST_TAG = re.compile(rb"<(?:\w+:)?(\w+)[\s>]")
 
 
 def split(stream: BufferedReader, hints: Hints) -> Iterator[bytes]:
-    tags = _FIRST_TAG.findall(stream.peek(BLOCK).replace(b"\0", b""))[:2]
-    if tags and tags[0] in (b"rss", b"feed", b"RDF"):
+    start = stream.peek(BLOCK)
+    root = _FIRST_TAG.search(start.replace(b"\0", b""))
+    if root and root[1] in (b"rss", b"feed", b"RDF"):
         return feed.split(stream, hints)
-    if b"doc" in map(bytes.lower, tags):
-        return text.split(stream, hints)
-    raise ValueError("the XML is neither a feed nor a row of <doc>")
+    stream = as_utf8(stream, hints.encoding)
+    if text.opens_with_doc(stream.peek(BLOCK)):
+        return text.split(stream, hints._replace(encoding=None))
+    advice = f": {ENCODING_ADVICE}" if b"\0" in start else ""
+    raise ValueError(f"the XML is neither a feed nor a row of <doc>{advice}")
 
 
 def parse(record: bytes) -> Fields:

@@ -107,6 +107,8 @@ FILES = {
     "a.parquet": parquet(pa.Table.from_pylist(ROWS)),
     "a.txt": DOCS,
     "windows.txt": b"\xef\xbb\xbf" + DOCS.replace(b"\n", b"\r\n"),
+    "prologue.xml": b"<?xml version='1.0'?><!DOCTYPE docs><!-- <doc> a row --><docs n='2'>" + DOCS,
+    "commented.txt": b"<!-- two\narticles -->\n" + DOCS,
     "escaped.xml": b"<?xml version='1.0'?>\n<docs>"
     + DOCS.replace(b"& B <", b"&amp; B &lt;")
     + b"</docs>",
@@ -335,6 +337,9 @@ def test_tsv_needs_no_quoting(read):
     [
         ("a.csv", b"text,Text\na,b\n", "2 columns are named 'text'"),
         ("a.xml", b"<urlset><url>x</url></urlset>", "neither a feed nor"),
+        ("a.xml", b"Exported today\n" + DOCS, "neither a feed nor"),
+        ("a.xml", b"\0\0" + DOCS, "neither a feed nor"),
+        ("a.xml", DOCS.decode().encode("utf-16"), "--encoding"),
         ("a.rss", b"/etc/hostname", "no feed"),
         ("a.docx", b"", "unknown kind of file"),
     ],
