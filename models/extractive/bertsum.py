@@ -1,7 +1,7 @@
 """BertSum (Liu, 2019): a fine-tuned BERT scores each sentence among its neighbours."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -27,17 +27,18 @@ class BertSum(Method):
             raise UsageError(
                 "bertsum needs a folder from `mainevent train bertsum`: give --model FOLDER, or bertsum:model=FOLDER"
             )
-        _ = self._classifier
+        _classifier(self.model)
 
     def score(self, document: Document, wanted: int) -> Floats:
-        chances = 0.5 + 0.5 * np.tanh(self._classifier.logits(document) / 2)
+        chances = 0.5 + 0.5 * np.tanh(_classifier(self.model).logits(document) / 2)
         return without_repetition(chances, document, wanted)
 
     def fingerprint(self) -> str:
-        return f"{self} {self._classifier.revision}"
+        return f"{self} {_classifier(self.model).revision}"
 
-    @cached_property
-    def _classifier(self) -> "SentenceClassifier":
-        from ..embedding.classifier import SentenceClassifier  # loads ONNX Runtime
 
-        return SentenceClassifier(self.model)
+@cache
+def _classifier(model: str) -> "SentenceClassifier":
+    from ..embedding.classifier import SentenceClassifier  # loads ONNX Runtime
+
+    return SentenceClassifier(model)

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -6,6 +7,7 @@ import sys
 import fsspec
 import numpy as np
 import pytest
+import torch
 from helpers import BILL, MAINEVENT, rows
 from mainevent.models.abstractive.abstractor import Abstractor
 from mainevent.models.abstractive.checkpoint import BASE_MODEL, Checkpoint
@@ -207,6 +209,8 @@ def test_a_killed_run_resumes_to_the_unbroken_runs_weights(cli, reports, tmp_pat
         [MAINEVENT, *map(str, command), "-o", tmp_path / "killed"],
         stdout=subprocess.PIPE,
         text=True,
+        # Sums round by the number of threads, which an earlier test may have set in this process.
+        env=os.environ | {"OMP_NUM_THREADS": str(torch.get_num_threads())},
     ) as job:
         next(line for line in job.stdout if line.startswith("Epoch 2,"))
         job.kill()
