@@ -9,7 +9,7 @@ import threading
 def configure_logs() -> None:
     """Only mainevent's own warnings, since Beam raises whatever it logs as an error.
 
-    `MAINEVENT_LOG=info` or `debug` shows the libraries' logs too.
+    `MAINEVENT_LOG=info` or `debug` shows the libraries' logs and warnings too.
     """
     level = os.environ.get("MAINEVENT_LOG", "").upper()
     handler = logging.StreamHandler()
@@ -19,6 +19,7 @@ def configure_logs() -> None:
     logging.basicConfig(
         format="mainevent: %(message)s", level=level or logging.WARNING, handlers=[handler]
     )
+    logging.captureWarnings(True)
     threading.excepthook = _log_thread_failure
 
 

@@ -61,3 +61,21 @@ def test_an_ascii_locale_gets_utf8(examples):
 def test_an_empty_input_says_so(cli, tmp_path):
     (tmp_path / "a.jsonl").touch()
     assert cli("extract", tmp_path / "a.jsonl") == (1, "", "mainevent: the input is empty\n")
+
+
+def test_a_librarys_warnings_stay_off_standard_error():
+    code = """
+import warnings
+from mainevent.pipelines.logs import configure_logs
+configure_logs()
+warnings.warn("install some extra")
+"""
+    printed = [
+        subprocess.run(
+            [sys.executable, "-c", code],
+            capture_output=True,
+            env=os.environ | {"MAINEVENT_LOG": level},
+        ).stderr
+        for level in ("", "info")
+    ]
+    assert (printed[0], b"install some extra" in printed[1]) == (b"", True)
