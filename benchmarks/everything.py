@@ -23,6 +23,7 @@ import pyarrow.parquet as pq
 from common import COMMAND, measure, print_header, print_row, processor, read_rows
 from mainevent.models.extractive.registry import METHODS
 from mainevent.storage.shards import write_file
+from openpyxl import Workbook
 from warcio import StatusAndHeaders, WARCWriter
 
 Rows = list[dict[str, Any]]
@@ -92,15 +93,28 @@ def cases() -> Iterator[Case]:
         )
 
 
+def _cells(rows: Rows) -> list[tuple[str, str]]:
+    return [("id", "text"), *((row["id"], row["text"]) for row in rows)]
+
+
 def _csv(rows: Rows) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows([("id", "text"), *((row["id"], row["text"]) for row in rows)])
+    csv.writer(text).writerows(_cells(rows))
     return text.getvalue().encode()
 
 
 def _parquet(rows: Rows) -> bytes:
     sink = io.BytesIO()
     pq.write_table(pa.Table.from_pylist(rows), sink)
+    return sink.getvalue()
+
+
+def _workbook(rows: Rows) -> bytes:
+    book, sink = Workbook(write_only=True), io.BytesIO()
+    sheet = book.create_sheet()
+    for cells in _cells(rows):
+        sheet.append(cells)
+    book.save(sink)
     return sink.getvalue()
 
 
@@ -135,6 +149,7 @@ def _tagged(rows: Rows, each: str) -> str:
 WRITERS: dict[str, Callable[[Rows], bytes]] = {
     ".json": lambda rows: json.dumps(rows, indent=1).encode(),
     ".csv": _csv,
+    ".xlsx": _workbook,
     ".parquet": _parquet,
     ".txt": lambda rows: _tagged(rows, "<doc><content>{}</content></doc>").encode(),
     ".rss": lambda rows: (

@@ -5,6 +5,7 @@ from collections import Counter
 from ..storage.manifest import Manifest
 from ..storage.plan import Plan
 from ..storage.tables import EVENTS, REJECTS
+from ..storage.units import MOST_RECORDS
 from .terminal import by_count
 
 _SHOWN = 3
@@ -57,10 +58,14 @@ def closing_lines(plan: Plan, manifest: Manifest, seconds: float) -> list[str]:
         lines.append(
             f"Dates      {counts.unreadable_dates:,} could not be read, and are null. For ones like 01/02/2026, see --dates"
         )
+    first = plan.dataset.first_rows(EVENTS, MOST_RECORDS)
+    for column in plan.dataset.kept_columns:
+        if first and all(event[column] is None for event in first):
+            lines.append(f"Keep       {column!r} is null in the first {len(first):,} articles")
     lines += [f"Problem    {problem}" for problem in manifest.problems[:_SHOWN]]
     if len(manifest.problems) > _SHOWN:
         lines.append(f"           and {len(manifest.problems) - _SHOWN:,} more, in _manifest.json")
-    for event in plan.dataset.first_rows(EVENTS, _SHOWN):
+    for event in first[:_SHOWN]:
         lines += [
             "",
             f"  {event['title'] or event['id']}",

@@ -1,7 +1,6 @@
 """Main events and summaries of a few articles, at once."""
 
 import json
-import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from ...models.errors import MainEventError, UsageError
 from ...models.runtime.devices import choose_device
 from ...storage.articles import Article, ArticleReader, Reject
 from ...storage.formats import JSON, TEXT
+from ...storage.formats.json_records import opens_as_json
 from ...storage.outcome import DONE, DONE_WITH_PROBLEMS, UNFINISHED, too_many_rejects
 from ...storage.reading import UNREADABLE, read_articles, read_stream
 from ...storage.streams import BLOCK, unpacked
@@ -21,7 +21,6 @@ from .. import options
 from ..terminal import printable
 
 _STANDARD_INPUT = "-"
-_OPENS_AS_JSON = re.compile(rb"[\xef\xbb\xbf\s[]*\{")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -88,7 +87,7 @@ def _records(files: list[str], reader: ArticleReader) -> Iterator[Article | Reje
     yield from read_articles([file for file in files if file != _STANDARD_INPUT], reader)
     if _STANDARD_INPUT in files:
         stream = unpacked(sys.stdin.buffer)
-        kind = JSON if _OPENS_AS_JSON.match(stream.peek(BLOCK)) else TEXT
+        kind = JSON if opens_as_json(stream.peek(BLOCK)) else TEXT
         yield from read_stream(_STANDARD_INPUT, kind.split(stream, reader.hints), kind, reader)
 
 

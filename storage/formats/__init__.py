@@ -11,6 +11,7 @@ from .page import PAGE
 from .parquet import PARQUET
 from .text import TEXT
 from .warc import WARC
+from .workbook import WORKBOOK
 from .xml import XML
 
 __all__ = ["JSON", "JSON_LINES", "TEXT", "Format", "Hints", "codec_of", "format_of"]
@@ -21,6 +22,7 @@ FORMATS = {
     ".json": JSON,
     ".csv": DELIMITED,
     ".tsv": DELIMITED,
+    ".xlsx": WORKBOOK,
     ".parquet": PARQUET,
     ".txt": TEXT,
     ".xml": XML,

@@ -13,6 +13,7 @@ from .format import ENCODING_ADVICE, LARGEST_RECORD, Format, Hints, pack, unpack
 
 _SEPARATORS = ",\t;|"
 _HEADER_REACH = 30  # lines
+_LONGEST_NAME = 40
 _NULLS = frozenset(("", "NULL", "null", "\\N", "NA", "N/A", "#N/A", "NaN", "nan"))
 _UNDECODED = re.compile("[\0\udc80-\udcff]")
 
@@ -20,8 +21,10 @@ _UNDECODED = re.compile("[\0\udc80-\udcff]")
 class _Lines(Iterator[str]):
     """Remembers the lines of the present row, so that a stray quote can give them back."""
 
-    def __init__(self, text: io.TextIOWrapper) -> None:
-        self._text, self._size = text, 0
+    def __init__(self, stream: io.BufferedReader, encoding: str | None) -> None:
+        csv.field_size_limit(LARGEST_RECORD + 1)
+        self._text = io.TextIOWrapper(stream, encoding or "utf-8", "surrogateescape")
+        self._size = 0
         self._given_back: deque[str] = deque()
         self._allowance = 1000  # of lines to give back, which keeps the time linear
         self.row: list[str] = []
@@ -55,8 +58,7 @@ class _Lines(Iterator[str]):
 
 
 def split(stream: io.BufferedReader, hints: Hints) -> Iterator[bytes]:
-    csv.field_size_limit(LARGEST_RECORD + 1)
-    lines = _Lines(io.TextIOWrapper(stream, hints.encoding or "utf-8", "surrogateescape"))
+    lines = _Lines(stream, hints.encoding)
     header, separator = _read_header(lines, hints)
     for cells in _rows(lines, separator, len(header)):
         if isinstance(cells, RejectedError):
@@ -65,6 +67,19 @@ def split(stream: io.BufferedReader, hints: Hints) -> Iterator[bytes]:
             yield pack(_fields(header, cells, separator))
             if len(cells) < len(header) and not lines.row[-1].endswith("\n"):
                 raise EOFError("the file ends in the middle of a row")
+
+
+def has_text_column(stream: io.BufferedReader, hints: Hints) -> bool:
+    header, _ = _read_header(_Lines(stream, hints.encoding), hints)
+    return not set(map(plain_name, header)).isdisjoint(hints.text_names)
+
+
+def is_header(line: str, hints: Hints) -> bool:
+    """Whether a line is surely no prose. Each known name, a text column and tabs count as signs."""
+    cells = [plain_name(cell.strip('"')) for cell in re.split(f"[{_SEPARATORS}]", line.strip())]
+    signs = len(hints.names.intersection(cells)) + ("\t" in line.strip())
+    signs += not set(cells).isdisjoint(hints.text_names)
+    return signs >= 3 and max(map(len, cells)) <= _LONGEST_NAME
 
 
 def _read_header(lines: _Lines, hints: Hints) -> tuple[list[str], str]:

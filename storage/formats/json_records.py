@@ -18,6 +18,11 @@ DEEPEST = 100
 _REPLY_LISTS = ("articles", "items", "results", "data", "posts", "news", "records")
 _IS_NOT_LINES = re.compile(rb"\s*(?:\[\s*[{\]]|\{\s*\n|(?=[^\n]*+\Z).*?\}\r\s*\{)")
 _IS_LINES = re.compile(rb"\s*\{[^\n]*\}\s*\n\s*\{")
+_JSON_START = re.compile(rb'[\xef\xbb\xbf\s[]*\{\s*"')
+
+
+def opens_as_json(start: bytes) -> bool:
+    return _JSON_START.match(start) is not None
 
 
 def _split_lines(stream: BufferedReader, hints: Hints) -> Iterator[bytes]:

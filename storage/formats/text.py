@@ -12,7 +12,9 @@ from ...models.errors import RejectedError
 from ...models.text.document import resolve_entities
 from ..fields import Fields
 from ..streams import BLOCK, as_utf8
+from .delimited import is_header
 from .format import LARGEST_RECORD, Format, Hints
+from .json_records import opens_as_json
 
 _PROLOGUE = rb"(?:\s|<!--.*?-->|<[?!][^<>]*>)*+"  # comments, a declaration, a doctype
 _BEFORE_FIRST_DOC = re.compile(
@@ -32,8 +34,14 @@ def split(stream: BufferedReader, hints: Hints) -> Iterator[bytes]:
     start = stream.read1(BLOCK)
     if before := _BEFORE_FIRST_DOC.match(start):
         yield from _split_docs(bytearray(start[before.end() :]), stream)
-    else:
-        yield start.removeprefix(codecs.BOM_UTF8) + stream.read(LARGEST_RECORD)
+        return
+    start = start.removeprefix(codecs.BOM_UTF8)
+    # As one article, all records but the first would be lost without a word.
+    if opens_as_json(start):
+        raise ValueError("the text looks like JSON: give it as a file named .json")
+    if is_header(start.lstrip().partition(b"\n")[0].decode(errors="replace"), hints):
+        raise ValueError("the text looks like a table: give it as a file named .csv")
+    yield start + stream.read(LARGEST_RECORD)
 
 
 def _split_docs(pending: bytearray, stream: BufferedReader) -> Iterator[bytes]:

@@ -288,3 +288,10 @@ def test_a_newer_format_is_not_touched(run, shard, out):
     (out / "_manifest.json").write_text(json.dumps(manifest(out) | {"format_version": 99}))
     result = run(path, "--overwrite")
     assert (result.status, "upgrade mainevent" in result.err, len(rows(out))) == (1, True, 3)
+
+
+def test_a_kept_field_that_no_article_has_is_named(run, examples):
+    printed = run(examples, "--keep", "text,autor").out
+    assert [line for line in printed.splitlines() if line.startswith("Keep")] == [
+        "Keep       'autor' is null in the first 20 articles"
+    ]

@@ -6,7 +6,9 @@ import json
 import lzma
 import random
 import tracemalloc
+from datetime import UTC, datetime
 
+import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -101,7 +103,21 @@ def outcomes(results):
     ]
 
 
+def workbook(*sheets):
+    book, sink = openpyxl.Workbook(), io.BytesIO()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(sink)
+    return sink.getvalue()
+
+
+HEADER = ["ID", "Headline", "Content"]
+CELLS = [[int(row["id"]), row["title"], row["text"].replace("\n", "_x000D_\n")] for row in ROWS]
 FILES = {
+    "a.xlsx": workbook([["Mentions", 2]], [["Weekly export"], [], HEADER, *CELLS]),
+    "sheets.xlsx": workbook([HEADER, CELLS[0]], [HEADER, [], CELLS[1]]),
     "a.jsonl": LINES,
     "windows.JSONL": b"\xef\xbb\xbf\r\n" + LINES.replace(b"\n", b"\r\n\r\n").rstrip(),
     "a.parquet": parquet(pa.Table.from_pylist(ROWS)),
@@ -324,6 +340,22 @@ def test_a_bad_row_costs_no_other(read):
     ]  # fmt: skip
 
 
+@pytest.mark.parametrize(
+    "opening", ["Body, mind and spirit", "Title\tMill shut", "Date, source unknown", "{Updated}"]
+)
+def test_prose_is_not_taken_for_a_table_or_json(read, opening):
+    text = f"{opening}\nThe mill shut."
+    assert [each.text for each in read("a.txt", text.encode())] == [text]
+
+
+def test_a_workbooks_dates_and_other_names(read):
+    day = datetime(2026, 2, 1, 9, 30)
+    [article] = read("a.xlsx", workbook([["Date", "Text"], [day, "It shut."]]))
+    assert article.published == day.replace(tzinfo=UTC)
+    with pytest.raises(UsageError, match="fields are Date, Wording"):
+        read("a.xlsx", workbook([["Notes"]], [["Date", "Wording"], [day, "It shut."]]))
+
+
 def test_tsv_needs_no_quoting(read):
     texts = ['"We won," she said.', '"Unclosed.', "Plain."]
     assert [
@@ -340,6 +372,12 @@ def test_tsv_needs_no_quoting(read):
         ("a.xml", b"Exported today\n" + DOCS, "neither a feed nor"),
         ("a.xml", b"\0\0" + DOCS, "neither a feed nor"),
         ("a.xml", DOCS.decode().encode("utf-16"), "--encoding"),
+        ("a.txt", LINES, "named .json"),
+        ("a.txt", ARRAY, "named .json"),
+        ("a.txt", delimited("\t"), "named .csv"),
+        ("a.txt", delimited(","), "named .csv"),
+        ("a.txt", b"Content\tReach\nIt shut.\t5", "named .csv"),
+        ("a.xlsx", workbook([HEADER, *CELLS])[:-200], "not a zip file"),
         ("a.rss", b"/etc/hostname", "no feed"),
         ("a.docx", b"", "unknown kind of file"),
     ],
