@@ -61,7 +61,7 @@ class Extraction(NamedTuple):
 class Extractor:
     methods: tuple[str, ...] = (DEFAULT_METHOD,)
     length: Length = field(default_factory=Length)
-    bertsum: str = ""  # the folder of that method
+    model: str = ""  # a trained method's folder
 
     def __post_init__(self) -> None:
         if not self.methods:
@@ -86,7 +86,7 @@ class Extractor:
         )
 
     def method(self, name: str) -> Method:
-        return method_named(name, self.bertsum)
+        return method_named(name, self.model)
 
     def summary(self, document: Document, method: str) -> Excerpt:
         scores = score_document(self.method(method), document, self.length)

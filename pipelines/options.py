@@ -6,11 +6,10 @@ from argparse import ArgumentParser, Namespace
 
 from ..models.abstractive.settings import STYLES, AbstractSettings
 from ..models.errors import UsageError
-from ..models.extractive.registry import DEFAULT_METHOD, METHODS
+from ..models.extractive.registry import DEFAULT_METHOD, METHODS, method_trained_in
 from ..models.extractive.selection import DEFAULT_SENTENCES, Length
 from ..models.extractor import Extractor
-from ..models.recipe import MAX_TOKENS, Recipe
-from ..models.runtime.stores import local_folder
+from ..models.recipe import MAX_TOKENS
 from ..storage.articles import ArticleReader
 from ..storage.dates import DAY_FIRST, MONTH_FIRST
 
@@ -73,17 +72,16 @@ def length(arguments: Namespace) -> Length:
 
 
 def extractor(arguments: Namespace) -> Extractor:
-    return Extractor(arguments.methods, length(arguments), bertsum_folder(arguments))
+    return Extractor(arguments.methods, length(arguments), method_folder(arguments))
 
 
-def bertsum_folder(arguments: Namespace) -> str:
-    """`--model` may be for that method rather than for abstracts. Its folder says which."""
-    recipe = (
-        Recipe.find(local_folder(arguments.model))
-        if arguments.model and "bertsum" in arguments.methods
-        else None
-    )
-    return arguments.model if recipe and recipe.kind == "bertsum" else ""
+def method_folder(arguments: Namespace) -> str:
+    """`--model` may be for a method rather than for abstracts. Its folder says which."""
+    method = method_trained_in(arguments.model)
+    # The ranker finds the main event, whatever the methods are.
+    if method not in (None, "ranker", *(name.partition(":")[0] for name in arguments.methods)):
+        raise UsageError(f"{arguments.model} holds a {method}: add it to --methods")
+    return arguments.model if method else ""
 
 
 def add_abstracts(parser: ArgumentParser, *, default: bool | None) -> None:
@@ -112,7 +110,7 @@ def add_abstracts(parser: ArgumentParser, *, default: bool | None) -> None:
 def abstract_settings(arguments: Namespace) -> AbstractSettings:
     return AbstractSettings(
         arguments.style,
-        None if bertsum_folder(arguments) else arguments.model,
+        None if method_folder(arguments) else arguments.model,
         arguments.max_tokens,
     )
 

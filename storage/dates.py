@@ -1,11 +1,15 @@
 """Publication dates in their usual spellings, as UTC."""
 
+import re
 import warnings
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from typing import Any
 
 from dateutil import parser
+
+from ..models.text.words import fold
 
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 _HOURS = {
@@ -13,6 +17,39 @@ _HOURS = {
     "PST": -8, "PDT": -7, "BST": 1, "CET": 1, "CEST": 2, "BRT": -3, "JST": 9, "SGT": 8,
 }  # fmt: skip
 _ZONES = {name: hours * 3600 for name, hours in _HOURS.items()}
+_WEEKDAY = re.compile(r"^[^\W\d][^\d\s,]*, *(?=\d\d?\.? +[^\W\d])")  # "mar" may be a Tuesday
+# Portuguese, Spanish, French, Italian and German, without accents.
+_OTHER_MONTHS = (
+    "janeiro enero ene janvier janv gennaio gen januar",
+    "fevereiro fev febrero fevrier fevr febbraio februar",
+    "marco marzo mars marz mrz",
+    "abril abr avril avr aprile",
+    "maio mai mayo maggio mag",
+    "junho junio juin giugno giu juni",
+    "julho julio juillet juil luglio lug juli",
+    "agosto ago aout",
+    "setembro set septiembre septembre settembre",
+    "outubro out octubre octobre ottobre ott oktober okt",
+    "novembro noviembre novembre",
+    "dezembro dez diciembre dic decembre dicembre dezember",
+)
+
+
+class _Words(parser.parserinfo):
+    JUMP = [*parser.parserinfo.JUMP, "de", "as", "um", "uhr"]  # noqa: RUF012
+    MONTHS: list[Any] = [  # noqa: RUF012
+        (*english, *others.split())
+        for english, others in zip(parser.parserinfo.MONTHS, _OTHER_MONTHS, strict=True)
+    ]
+
+    def jump(self, name: str) -> bool:
+        return super().jump(fold(name))
+
+    def month(self, name: str) -> int | None:
+        return super().month(fold(name))
+
+
+_PARSER = parser.parser(_Words())
 
 
 def parse_date(text: str, order: str | None = None) -> datetime | None:
@@ -46,20 +83,11 @@ def _from_epoch(text: str) -> datetime:
 
 def _from_prose(text: str, order: str | None) -> datetime:
     """Reads the text under two sets of assumptions, and accepts it only if neither mattered."""
-    year_first = text[:4].isdigit()
+    text, year_first = _WEEKDAY.sub("", text[:80]), text[:4].isdigit()
+    read = partial(_PARSER.parse, text, tzinfos=_ZONES)
     with warnings.catch_warnings(action="error", category=parser.UnknownTimezoneWarning):
-        one = parser.parse(
-            text[:80],
-            default=datetime(2000, 1, 1),
-            tzinfos=_ZONES,
-            dayfirst=order == DAY_FIRST and not year_first,
-        )
-        other = parser.parse(
-            text[:80],
-            default=datetime(2004, 3, 3),
-            tzinfos=_ZONES,
-            dayfirst=order != MONTH_FIRST and not year_first,
-        )
+        one = read(default=datetime(2000, 1, 1), dayfirst=order == DAY_FIRST and not year_first)
+        other = read(default=datetime(2004, 3, 3), dayfirst=order != MONTH_FIRST and not year_first)
     if one != other:
         raise ValueError(text)
     return one

@@ -6,6 +6,8 @@ from functools import cache
 from typing import Any, Literal, get_args, get_origin
 
 from ..errors import UsageError
+from ..recipe import Recipe
+from ..runtime.stores import local_folder
 from .bertsum import BertSum
 from .centroid import Centroid
 from .clusters import Clusters
@@ -15,6 +17,7 @@ from .lead import Lead
 from .lexrank import LexRank
 from .method import Method
 from .ranker import Ranker
+from .ranker_weights import FILE as RANKER_FILE
 from .textrank import TextRank
 from .tfidf import TfIdf
 
@@ -34,13 +37,13 @@ DEFAULT_METHOD = "ranker"
 
 
 @cache
-def method_named(specification: str, bertsum: str = "") -> Method:
-    """`bertsum` is the folder for that method, if its options name none."""
+def method_named(specification: str, model: str = "") -> Method:
+    """`model` is a folder from `train`. It serves the method of its kind, if that names no other."""
     name, *settings = re.split(r":(?![/\\])", specification)  # but not in C:\models
     if name not in METHODS:
         raise UsageError(f"unknown method {name!r}: choose from {', '.join(METHODS)}")
     types = {field.name: field.type for field in fields(METHODS[name])}
-    options: dict[str, Any] = {"model": bertsum} if name == "bertsum" else {}
+    options: dict[str, Any] = {"model": model} if name == method_trained_in(model) else {}
     for setting in settings:
         option, _, value = setting.partition("=")
         if option not in types:
@@ -49,6 +52,15 @@ def method_named(specification: str, bertsum: str = "") -> Method:
             )
         options[option] = _convert(f"{name}:{option}", value, types[option])
     return METHODS[name](**options)
+
+
+def method_trained_in(model: str | None) -> str | None:
+    """None for anything else that `--model` may name, such as a T5."""
+    if not model:
+        return None
+    if ((folder := local_folder(model)) / RANKER_FILE).is_file():
+        return "ranker"
+    return recipe.kind if (recipe := Recipe.find(folder)) and recipe.kind in METHODS else None
 
 
 def _convert(option: str, value: str, kind: Any) -> object:

@@ -49,7 +49,7 @@ class Trial:
     rouge: Rouge = field(default_factory=Rouge)
     abstracts: AbstractSettings = field(default_factory=AbstractSettings)
     device: str = "auto"
-    bertsum: str = ""  # the folder of that method
+    model: str = ""  # a trained method's folder
     matches_length: bool = False  # makes each summary as long as its references, on average
 
     def __post_init__(self) -> None:
@@ -59,7 +59,7 @@ class Trial:
                     f"unknown method {name!r}: choose from {', '.join([*METHODS, T5, ORACLE])}"
                 )
             if name not in (T5, ORACLE):
-                method_named(name, self.bertsum)
+                method_named(name, self.model)
 
     def __call__(self, examples: Sequence[Example]) -> list[Result]:
         """Leaves out articles with no answer, or with no sentence to choose."""
@@ -92,7 +92,7 @@ class Trial:
             from .stories import story_summary  # SciPy is slow to import
 
             summary = "\n".join(
-                story_summary(example.articles, Extractor((name,), length, self.bertsum))
+                story_summary(example.articles, Extractor((name,), length, self.model))
             )
             seconds = time.perf_counter() - started
             return Outcome(self._rouge(example, example.document(), summary), None, seconds)
@@ -105,13 +105,13 @@ class Trial:
             scores[chosen] = 1 / np.arange(1, len(chosen) + 1)
             places = [place for place in select(document, scores, length) if place in chosen]
         else:
-            scores = score_document(method_named(name, self.bertsum), document, length)
+            scores = score_document(method_named(name, self.model), document, length)
             places = select(document, scores, length)
         seconds = time.perf_counter() - started
 
         main_event = None
         if example.main_event and name != ORACLE:
-            method = method_named(name, self.bertsum)
+            method = method_named(name, self.model)
             event = (
                 method.main_event(document)
                 if isinstance(method, Ranker)

@@ -85,7 +85,7 @@ def main(arguments: Namespace) -> int:
         rouge,
         options.abstract_settings(arguments),
         arguments.device,
-        options.bertsum_folder(arguments),
+        options.method_folder(arguments),
         arguments.match_length,
     )
     contenders = [*arguments.methods, *arguments.systems]

@@ -32,17 +32,16 @@ def test_a_users_ranker_learns_their_style(cli, tmp_path):
 
     data = write(tmp_path / "data.jsonl", map(article, range(4, 44)))
     assert "main_event_hit 100.0" in cli("train", "ranker", data, "-o", tmp_path / "ranker").out
-    result = cli(
-        "extract",
-        write(tmp_path / "new.jsonl", [article(99)]),
-        "--json",
-        "-n",
-        1,
-        "--method",
-        f"ranker:model={tmp_path}/ranker",
-    )
-    event = json.loads(result.out)
-    assert event["main_event"] == event["summary"] == "Police arrested 99 men on Monday."
+    new, folder = write(tmp_path / "new.jsonl", [article(99)]), tmp_path / "ranker"
+    for option in (f"--method=ranker:model={folder}", f"--model={folder}"):
+        event = json.loads(cli("extract", new, "--json", "-n", 1, option, "--abstract").out)
+        assert event["main_event"] == event["summary"] == "Police arrested 99 men on Monday."
+        assert event["abstract"].startswith("Police arrested 99 men")
+
+
+def test_a_bertsum_that_no_method_would_use_is_refused(cli, examples, bertsum):
+    result = cli("extract", examples, "--model", bertsum)
+    assert (result.status, "add it to --methods" in result.err) == (2, True)
 
 
 @pytest.fixture(scope="module")

@@ -61,6 +61,8 @@ def test_half_an_emoji_keeps_its_place():
     [
         "2026-03-09T14:30:00Z", "2026-03-09 15:30:00+01:00", "2026-03-09 14:30", "Mon, 09 Mar 2026 09:30:00 EST",
         "March 9, 2026 2:30 PM", "2026/03/09 14:30", "1773066600", "1773066600000", "46090.6041667",
+        "Seg, 09 Mar 2026 11:30:00 -0300", "segunda-feira, 9 de março de 2026 às 14:30",
+        "mar, 09 mar 2026 14:30", "9. März 2026 um 14:30 Uhr", "lun., 9 mars 2026 15:30 +0100",
     ],
 )  # fmt: skip
 def test_dates_become_utc(text):
@@ -68,7 +70,17 @@ def test_dates_become_utc(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["yesterday", "01/02/2024", "March 9", "9 March 2026 14:30 XYZ", "9" * 30, "7"]
+    "text",
+    [
+        "yesterday",
+        "3 days ago",
+        "9 de março",
+        "01/02/2024",
+        "March 9",
+        "9 March 2026 14:30 XYZ",
+        "9" * 30,
+        "7",
+    ],
 )
 def test_a_doubtful_date_is_null_and_costs_no_article(text):
     article = one({"text": "It shut.", "date": text})
