@@ -10,6 +10,7 @@ from queue import SimpleQueue
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ..runtime.devices import Device, float_type
 from ..runtime.session import RESULT, BoundSession, Buffer, open_session
@@ -27,9 +28,9 @@ class Engine:
         self._sessions = [
             open_session(graphs / name, layout.device) for name in ("encoder.onnx", "step.onnx")
         ]
-        floats = sum(map(math.prod, layout.slot_shapes().values()))
+        caches = layout.slot_caches().values()
         self._batching = batching_for(
-            layout.device, floats * np.dtype(float_type(layout.precision)).itemsize
+            layout.device, sum(math.prod(shape) * dtype.itemsize for shape, dtype in caches)
         )
         # A CUDA graph belongs to the thread that recorded it, and no copy may run while it does.
         self._device_thread = ThreadPoolExecutor(1)
@@ -73,9 +74,9 @@ class Engine:
         )
         tokens = max(self._batching.encoder_tokens, window)
         # One slot more takes what the encoder writes for padding.
-        sizes = {
-            name: ((slots + 1) * math.prod(shape), floats)
-            for name, shape in self._layout.slot_shapes().items()
+        sizes: dict[str, tuple[int, DTypeLike]] = {
+            name: ((slots + 1) * math.prod(shape), dtype)
+            for name, (shape, dtype) in self._layout.slot_caches().items()
         }
         sizes |= dict.fromkeys(("ids", "choices"), (tokens, np.int32))
         sizes |= dict.fromkeys(("token", "position", "last_source", RESULT), (slots, np.int32))

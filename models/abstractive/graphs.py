@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..runtime.graph import CONTRIB, Graph, Value
+from ..runtime.graph import BYTE_STEP, CONTRIB, Graph, Value
 from ..runtime.pretrained import Weights
 from ..runtime.session import RESULT, UPDATED
 from .layout import BANS, MASKED, NOT_FINITE, START, Layout
@@ -20,6 +20,7 @@ from .layout import BANS, MASKED, NOT_FINITE, START, Layout
 # The residual stream reaches 270,000, past float16. Only RMS norms read it, and they ignore its
 # scale, so dividing all that writes to it leaves the model as it was.
 RESIDUAL_SCALE = 32
+_INT8_CACHE = {"k_quant_type": "PER_TENSOR", "v_quant_type": "PER_TENSOR", "kv_cache_bit_width": 8}
 
 
 def write_graphs(folder: Path, weights: Weights, config: dict[str, Any], layout: Layout) -> None:
@@ -37,7 +38,7 @@ class Stack:
             config,
             layout,
         )
-        self.on_gpu = layout.device == "cuda"
+        self.on_gpu, self.caches = layout.device == "cuda", layout.slot_caches()
         self.output_layer = weights.get("lm_head.weight", weights["shared.weight"])
         self.attention: dict[str, Any] = {
             "domain": CONTRIB,
@@ -123,13 +124,17 @@ class Encoder(Stack):
         x = self.read("encoder.final_layer_norm")
 
         targets = self._targets(slots, places, layout.heads, layout.head_width)
+        whole_slots = g.reshape(slots, -1, 1)
         for block in range(layout.layers):
             for part in "kv":
                 vectors = self.linear(x, f"decoder.block.{block}.layer.1.EncDecAttention.{part}")
+                if scales := self.caches.get(name := f"scales_{part}{block}"):
+                    vectors, peaks = g.quantize(vectors, axis=1, zero=np.int8(0))  # by channel
+                    self._scatter(name, whole_slots, peaks, scales.shape[1])
                 self._scatter(f"cross_{part}{block}", targets, vectors, self._piece)
         targets = self._targets(slots, places, 1, layout.width)
         self._scatter("choice_rows", targets, g.lookup(self.output_layer, choices), self._piece)
-        self._scatter("choice_biases", g.reshape(slots, -1, 1), biases, layout.window)
+        self._scatter("choice_biases", whole_slots, biases, layout.window)
         return g
 
     def _attention_bias(self, ids: Value, places: Value) -> Value:
@@ -162,10 +167,12 @@ class Encoder(Stack):
         return g.reshape(g.op("Add", starts, g.constant(offsets, np.int64)), -1, 1)
 
     def _scatter(self, name: str, targets: Value, values: Value, piece: int) -> None:
-        cache = self.g.input(name, [f"{name}_pieces", piece])
+        dtype = self.caches[name].dtype
+        cache = self.g.input(name, [f"{name}_pieces", piece], dtype)
         self.g.output(
             UPDATED + name,
             self.g.op("ScatterND", cache, targets, self.g.reshape(values, -1, piece)),
+            dtype=dtype,
         )
 
 
@@ -188,10 +195,8 @@ class DecoderStep(Stack):
             qkv = [self.linear(x, f"{own}.{part}") for part in "qkv"]
             self.write(attend_to_self(block, qkv, position, bias), f"{own}.o")
             q = self.linear(self.read(f"{layer}.1.layer_norm"), f"{layer}.1.EncDecAttention.q")
-            nothing = g.op("Slice", q, g.ints(0), g.ints(0), g.ints(1))
             self.write(
-                self._attend("cross", block, [q, nothing, nothing], last_source),
-                f"{layer}.1.EncDecAttention.o",
+                self._attend_to_prompt(block, q, last_source), f"{layer}.1.EncDecAttention.o"
             )
             self.feed_forward(f"{layer}.2")
         x = self.read("decoder.final_layer_norm")
@@ -225,15 +230,30 @@ class DecoderStep(Stack):
         self, kind: str, block: int, qkv: list[Value], last: Value, bias: Value = ""
     ) -> Value:
         """Appends any new key and value, and attends to each row's cache up to its own `last`."""
-        g, shape = self.g, self.layout.slot_shapes()[f"{kind}_k{block}"]
-        caches = [g.input(f"{kind}_{part}{block}", ["rows", *shape]) for part in "kv"]
+        g, (shape, dtype) = self.g, self.caches[f"{kind}_k{block}"]
+        caches = [g.input(f"{kind}_{part}{block}", ["rows", *shape], dtype) for part in "kv"]
         inputs = (*qkv, *caches, last, g.constant(shape[1], np.int32), "", "", "", bias)
-        result, *updated = g.ops(
-            "GroupQueryAttention", *inputs, outputs=3, kv_num_heads=shape[0], **self.attention
-        )
+        options: dict[str, Any] = self.attention | {"kv_num_heads": shape[0]}
+        if dtype == np.int8:
+            inputs, options = (*inputs, "", *[g.constant([BYTE_STEP])] * 2), options | _INT8_CACHE
+        result, *updated = g.ops("GroupQueryAttention", *inputs, outputs=3, **options)
         for cache, value in zip(caches, updated, strict=True):
-            g.output(UPDATED + cache, value)
+            g.output(UPDATED + cache, value, dtype=dtype)
         return result
+
+    def _attend_to_prompt(self, block: int, q: Value, last: Value) -> Value:
+        """The scales of an int8 cache go onto the query and the result, which are far smaller."""
+        g = self.g
+
+        def scaled(x: Value, name: str) -> Value:
+            scales = self.caches.get(name)
+            return g.op("Mul", x, g.input(name, ["rows", *scales.shape])) if scales else x
+
+        nothing = g.op("Slice", q, g.ints(0), g.ints(0), g.ints(1))
+        mixed = self._attend(
+            "cross", block, [scaled(q, f"scales_k{block}"), nothing, nothing], last
+        )
+        return scaled(mixed, f"scales_v{block}")
 
     def _attend_by_head(self, block: int, qkv: list[Value], position: Value, bias: Value) -> Value:
         return self._attend("self", block, qkv, position, self.g.reshape(bias, 0, 0, 1, -1))

@@ -1,13 +1,21 @@
 """The sizes and conventions that the graphs and the decode loop agree on."""
 
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from ..runtime.devices import Device, Precision
+import numpy as np
+
+from ..runtime.devices import Device, Precision, float_type
 
 START, END, UNKNOWN = 0, 1, 2  # T5's tokens; START also pads
 NOT_FINITE = -1  # what a step answers for a slot whose numbers overflowed
 MASKED = -3e4  # as good as minus infinity, and fits float16
 BANS = 8  # how many columns a slot can ban in one step
+
+
+class Cache(NamedTuple):
+    shape: tuple[int, ...]
+    dtype: np.dtype[Any]
 
 
 @dataclass(frozen=True)
@@ -22,12 +30,18 @@ class Layout:
     device: Device
     precision: Precision
 
-    def slot_shapes(self) -> dict[str, tuple[int, ...]]:
-        """The caches that one slot needs."""
-        shapes = {
-            f"{kind}_{part}{block}": (self.heads, size, self.head_width)
-            for kind, size in (("self", self.steps), ("cross", self.window))
-            for part in "kv"
-            for block in range(self.layers)
+    def slot_caches(self) -> dict[str, Cache]:
+        """What one slot needs. Each step reads the prompt's keys and values whole, so int8 pays."""
+        floats, is_int8 = np.dtype(float_type(self.precision)), self.precision == "int8"
+        caches = {
+            "choice_rows": Cache((self.window, self.width), floats),
+            "choice_biases": Cache((self.window,), floats),
         }
-        return {**shapes, "choice_rows": (self.window, self.width), "choice_biases": (self.window,)}
+        for name in (f"{part}{block}" for part in "kv" for block in range(self.layers)):
+            caches[f"self_{name}"] = Cache((self.heads, self.steps, self.head_width), floats)
+            caches[f"cross_{name}"] = Cache(
+                (self.heads, self.window, self.head_width), np.dtype(np.int8) if is_int8 else floats
+            )
+            if is_int8:
+                caches[f"scales_{name}"] = Cache((1, self.heads * self.head_width), floats)
+        return caches

@@ -12,6 +12,7 @@ from onnx import helper, numpy_helper
 from .devices import Precision, float_type
 
 CONTRIB = "com.microsoft"
+BYTE_STEP = 1 / 127
 Value = str  # the name of a tensor in the graph
 
 
@@ -85,10 +86,17 @@ class Graph:
             rows,
             self.constant(matrix.T, np.int8),
             row_scales,
-            self.constant(scales / 127),
+            self.constant(scales * BYTE_STEP),
             self.constant(128, np.uint8),
             domain=CONTRIB,
         )
+
+    def quantize(self, x: Value, axis: int, zero: np.uint8 | np.int8) -> tuple[Value, Value]:
+        """Bytes and the peaks along an axis, so that x = (bytes - zero) * peaks * BYTE_STEP."""
+        peaks = self.op("ReduceMax", self.op("Abs", x), self.ints(axis))
+        peaks = self.op("Add", peaks, self.constant(1e-12))
+        levels = self.constant(BYTE_STEP), self.constant(zero, zero.dtype)
+        return self.op("QuantizeLinear", self.op("Div", x, peaks), *levels), peaks
 
     def save(self, path: Path) -> None:
         opsets = [helper.make_opsetid("", 24), helper.make_opsetid(CONTRIB, 1)]
@@ -102,10 +110,7 @@ class Graph:
         One scale for the tensor could not hold T5's outliers, and would tie a row to its batch.
         """
         if x not in self._quantized:
-            peaks = self.op("ReduceMax", self.op("Abs", x), self.ints(-1))
-            peaks = self.op("Add", peaks, self.constant(1e-12))
-            levels = self.constant(1 / 127), self.constant(128, np.uint8)
-            self._quantized[x] = self.op("QuantizeLinear", self.op("Div", x, peaks), *levels), peaks
+            self._quantized[x] = self.quantize(x, axis=-1, zero=np.uint8(128))
         return self._quantized[x]
 
     def _type(self, dtype: DTypeLike | None) -> int:
