@@ -29,9 +29,9 @@ from .logs import cause_of
 
 _WATCH_SECONDS = 0.5
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
-_processes: list[
-    subprocess.Popen[bytes]
-] = []  # Beam makes the handlers, and does not hand them over
+_ONE_HEAP = {"ARROW_DEFAULT_MEMORY_POOL": "system"}  # so that NumPy can reuse what Arrow frees
+# Beam makes the handlers, and does not hand them over.
+_processes: list[subprocess.Popen[bytes]] = []
 
 
 @WorkerHandler.register_environment(python_urns.SUBPROCESS_SDK, bytes)  # pyright: ignore[reportArgumentType]
@@ -52,7 +52,9 @@ class _Worker(GrpcWorkerHandler):
         command = [sys.executable, "-P", "-m", worker.__name__]
         _processes.append(
             subprocess.Popen(
-                command, stdin=subprocess.PIPE, env=_ONE_THREAD | os.environ | environment
+                command,
+                stdin=subprocess.PIPE,
+                env=_ONE_THREAD | _ONE_HEAP | os.environ | environment,
             )
         )
 

@@ -73,6 +73,7 @@ _DIGEST = [
     ("words", pa.int32()),
     ("candidates", pa.list_(pa.field("element", pa.struct(_CANDIDATE)))),
 ]
+PAIRS = pa.schema([("one", pa.int32()), ("other", pa.int32())])
 GROUPING = pa.schema(
     [
         ("key", pa.uint64()),

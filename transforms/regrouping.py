@@ -1,10 +1,10 @@
 """The steps that bring `stories` and `links` up to date. They need no Beam.
 
-Each step reads what the one before it stored, so only pairs of numbers cross a shuffle.
+Each step reads what the one before it stored, so only the numbers of pieces cross a shuffle.
 """
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -24,7 +24,7 @@ from ..models.stories.summary import MOST_ACCOUNTS
 from ..models.text.document import Document, Sentence, tidy
 from ..storage.dataset import EXCHANGE, GROUPINGS, Dataset, grouping_name, part_name, story_parts
 from ..storage.exchange import read_table, write_tables
-from ..storage.tables import DIGESTS, EVENTS, GROUPING, LINKS, STORIES, STORY_MEMBERS
+from ..storage.tables import DIGESTS, EVENTS, GROUPING, LINKS, PAIRS, STORIES, STORY_MEMBERS
 from .story import digest_row, story_name, story_row
 
 pc: Any = pyarrow.compute  # its functions are made at import
@@ -55,10 +55,13 @@ class Regrouping:
             digests.append(digest_row(event, document, self.extractor))
         self.dataset.write_unit(unit, {DIGESTS: digests})
 
-    def match(self, share: int, shares: int) -> Matches:
-        return find_matches(Collection.read(self._signatures), share, shares)
+    def match(self, share: int, shares: int) -> None:
+        """Stores one share of the pairs that are alike, and of those that are copies."""
+        matches = find_matches(Collection.read(self._signatures), share, shares)
+        tables = (pa.table(list(pairs), PAIRS) for pairs in matches)
+        write_tables(self.dataset.folder, self._exchange(share, shares), PAIRS, tables)
 
-    def assign(self, shares: Sequence[Matches]) -> tuple[int, int]:
+    def assign(self, shares: int) -> tuple[int, int]:
         """Stores each article's story, and returns the counts of stories and of copies."""
         pieces = [
             [self._digests(unit, "shard", "record", "id") for unit in units]
@@ -74,7 +77,7 @@ class Regrouping:
         del pieces
         grouping = group(
             partial(Collection.read, self._signatures, to_compare=False),
-            shares,
+            partial(self._matches, shares),
             self._earlier_ids(keys),
         )
         is_original = grouping.originals == np.arange(len(keys))
@@ -130,8 +133,16 @@ class Regrouping:
     def _turn(self) -> int:
         return self.dataset.folder.turn
 
-    def _exchange(self, piece: int) -> str:
-        return f"{EXCHANGE}/{self._turn:06}-{piece:02}.arrow"
+    def _exchange(self, *numbers: int) -> str:
+        return f"{EXCHANGE}/{'-'.join(map(str, (self._turn, *numbers)))}.arrow"
+
+    def _matches(self, shares: int) -> Matches:
+        names = [self._exchange(share, shares) for share in range(shares)]
+        kinds = (
+            [read_table(self.dataset.folder, name, kind) for name in names]
+            for kind in range(len(Matches._fields))
+        )
+        return Matches(*(np.array(pa.concat_tables(tables).columns) for tables in kinds))
 
     def _pieces(self) -> list[list[int]]:
         return [

@@ -35,13 +35,8 @@ class WriteStories(beam.PTransform):
         if self.undigested:
             ready |= "Digest" >> _Step(steps.digest_events, self.undigested)
         shares = min(self.workers, steps.parts, _MOST_SHARES)
-        assigned = (
-            ready
-            | "Shares" >> Spread(range(shares))
-            | "Match" >> beam.Map(partial(_timed, partial(steps.match, shares=shares)))
-            | "Collect" >> beam.combiners.ToList()
-            | "Assign" >> beam.Map(partial(_assign, steps))
-        )
+        matched = ready | "Match" >> _Step(partial(steps.match, shares=shares), range(shares))
+        assigned = matched | "Assign" >> beam.Map(partial(_assign, steps, shares))
         linked = assigned | "Link" >> _Step(steps.link, range(steps.parts))
         told = linked | "Tell" >> _Step(steps.tell, range(steps.parts))
         return (assigned, linked, told) | beam.Flatten() | "Add up" >> beam.CombineGlobally(_total)
@@ -59,22 +54,20 @@ class _Step(beam.PTransform):
             input_or_inputs
             | "Spread" >> Spread(self.items)
             | "Call" >> beam.Map(partial(_timed, self.function))
-            | "Times" >> beam.Values()
             | "Await all" >> beam.CombineGlobally(_total)
         )
 
 
-def _timed(function: Callable[[Any], Any], argument: Any) -> tuple[Any, Tally]:
+def _timed(function: Callable[[int], tuple[int, int] | None], argument: int) -> Tally:
     started = time.perf_counter()
-    result = function(argument)
+    counts = function(argument) or (0, 0)
     seconds = time.perf_counter() - started
     Metrics.counter("mainevent", "stories_ms").inc(round(1000 * seconds))
-    return result, Tally(seconds=seconds)
+    return Tally(*counts, seconds)
 
 
-def _assign(steps: Regrouping, shares: list[tuple[Any, Tally]]) -> Tally:
-    counts, own_time = _timed(steps.assign, [matches for matches, _ in shares])
-    return _total([Tally(*counts), own_time, *(tally for _, tally in shares)])
+def _assign(steps: Regrouping, shares: int, matched: Tally) -> Tally:
+    return _total([matched, _timed(steps.assign, shares)])
 
 
 def _total(tallies: Any) -> Any:

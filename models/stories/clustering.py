@@ -51,14 +51,15 @@ def cluster(vectors: csr_array, days: Scores, alike: Pairs, originals: Ints) -> 
     members = np.flatnonzero(originals == np.arange(len(originals)))
     labels, pairs = members.copy(), distinct_pairs(originals.astype(np.int32)[alike])
     groups = _Groups(vectors, np.ones(len(days), np.float32), days)
-    del vectors  # the centroids take their place in memory
+    del vectors, alike  # the centroids and their pairs take their place in memory
     for level in _LEVELS:
         likeness = groups.likeness(pairs)
         joins = _best_partners(pairs[:, likeness >= level], likeness[likeness >= level])
+        pairs = pairs.compress(likeness > 0, axis=1)
         if not joins.size and level == _THRESHOLD:
             break
         merged = components(joins, len(groups.sizes)).astype(np.int32)
-        labels, pairs = merged[labels], distinct_pairs(merged[pairs[:, likeness > 0]])
+        labels, pairs = merged[labels], distinct_pairs(merged[pairs])
         sizes = np.bincount(merged, groups.sizes).astype(np.float32)
         is_open = np.zeros(len(sizes), bool)  # a group with no pair left needs no centroid
         is_open[pairs] = True

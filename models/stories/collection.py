@@ -102,13 +102,14 @@ def in_batches(pairs: Pairs) -> Iterator[tuple[slice, Pairs]]:
 
 def distinct_pairs(pairs: NDArray[np.integer]) -> Pairs:
     """Each pair of two different rows once, the lower row first."""
-    pairs = pairs[:, pairs[0] != pairs[1]]
-    codes = pairs.min(axis=0).astype(np.int64)
+    codes = pairs.min(axis=0).astype("<i8")
     codes <<= 32
     codes |= pairs.max(axis=0)
     codes.sort()
-    codes = codes[np.append(True, codes[1:] != codes[:-1])[: len(codes)]]
-    return np.array([codes >> 32, codes & 0xFFFFFFFF], np.int32)
+    higher, lower = codes.view("<i4").reshape(-1, 2).T
+    is_kept = higher != lower
+    is_kept[1:] &= codes[1:] != codes[:-1]
+    return np.array([lower[is_kept], higher[is_kept]])
 
 
 def _weightiest(batch: Signatures, spread: NDArray[np.int32], count: int) -> tuple[Ints, Scores]:

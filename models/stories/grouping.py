@@ -29,30 +29,33 @@ class Grouping(NamedTuple):
 def group_signatures(signatures: Sequence[bytes], *, as_one: bool = False) -> Grouping:
     """All steps at once, for articles that fit in memory. `as_one` takes them all for one story."""
     collection = Collection.read(lambda: [np.frombuffer(b"".join(signatures), SIGNATURE)])
-    no_ids = np.zeros(len(collection), np.uint64)
-    return group(lambda: collection, [find_matches(collection)], no_ids, as_one=as_one)
+    matches, no_ids = find_matches(collection), np.zeros(len(collection), np.uint64)
+    return group(lambda: collection, lambda: matches, no_ids, as_one=as_one)
 
 
 def group(
     read: Callable[[], Collection],
-    shares: Sequence[Matches],
+    read_matches: Callable[[], Matches],
     earlier_ids: Ids,
     *,
     as_one: bool = False,
 ) -> Grouping:
     """`earlier_ids` holds the story that each signature was in before, or 0.
 
-    The collection is read anew for each use, so that its vectors never stand beside the centroids.
+    The other two are read anew for each use, so that neither stays in memory beside the centroids.
     """
     every = np.arange(len(earlier_ids))
     if not len(every):
         return Grouping(earlier_ids, every, every)
     rows, digests, days, sizes = attrgetter("rows", "digests", "days", "sizes")(read())
     fuller_first, places = -sizes.astype(int), np.argsort(rows)
-    alike, copies = (np.hstack(pairs) for pairs in zip(*shares, strict=True))
-    families = components(copies, len(every))
+    families = components(read_matches().copies, len(every))
     originals = firsts(families, days, fuller_first)[families]
-    labels = np.zeros_like(every) if as_one else cluster(read().vectors, days, alike, originals)
+    labels = (
+        np.zeros_like(every)
+        if as_one
+        else cluster(read().vectors, days, read_matches().alike, originals)
+    )
 
     is_copy = originals != every
     # Of two articles, each is as close to their mean as the other, and the fuller one leads.

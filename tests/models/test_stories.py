@@ -69,7 +69,7 @@ def test_a_name_in_every_article_chains_nothing_and_costs_few_comparisons(night)
         len(
             set(
                 group(
-                    lambda: same, [matching.find_matches(same)], np.zeros(3000, np.uint64)
+                    lambda: same, lambda: matching.find_matches(same), np.zeros(3000, np.uint64)
                 ).originals
             )
         )
@@ -106,7 +106,8 @@ def test_neither_the_order_nor_the_shares_matter(night, monkeypatch):
     order = np.random.default_rng(0).permutation(len(signatures))
     collection = collection_of([signatures[place] for place in order])
     shares = [matching.find_matches(collection, share, 3) for share in (2, 0, 1)]
-    found = group(lambda: collection, shares, np.zeros(len(order), np.uint64))
+    matches = matching.Matches(*map(np.hstack, zip(*shares, strict=True)))
+    found = group(lambda: collection, lambda: matches, np.zeros(len(order), np.uint64))
     assert (found.stories == expected.stories[order]).all()
     assert (found.ranks == expected.ranks[order]).all()
 
@@ -114,11 +115,11 @@ def test_neither_the_order_nor_the_shares_matter(night, monkeypatch):
 def test_ids_pass_to_the_story_with_most_of_their_articles():
     generator = random.Random(0)
     collection = collection_of(signed([prose(generator, topic) for topic in (0, 0, 0, 0, 1, 1, 2)]))
-    shares = [matching.find_matches(collection)]
-    fresh = group(lambda: collection, shares, np.zeros(7, np.uint64)).stories
+    matches = matching.find_matches(collection)
+    fresh = group(lambda: collection, lambda: matches, np.zeros(7, np.uint64)).stories
     taken = int(fresh[6])  # as if the last article had left the story that it founded
     stories = group(
-        lambda: collection, shares, np.array([5, 7, 7, 0, taken, taken, taken], np.uint64)
+        lambda: collection, lambda: matches, np.array([5, 7, 7, 0, taken, taken, taken], np.uint64)
     ).stories.tolist()
     assert stories[:6] == [7] * 4 + [taken] * 2
     assert stories[6] not in (0, 5, 7, taken)
