@@ -4,11 +4,13 @@ import argparse
 import os
 import tempfile
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..models.errors import MainEventError, UsageError
 from .logs import cause_of
+from .worker_pool import WorkerPool
 
 if TYPE_CHECKING:
     import apache_beam as beam
@@ -63,16 +65,20 @@ class Cluster:
         self, build: Callable[["beam.Pipeline"], None], lanes: int, watch: Callable[[], None]
     ) -> None:
         """Builds the pipeline and runs it, calling `watch` now and then."""
+        if not self.is_local:
+            self._submit(build)
+            return
+        with closing(WorkerPool(lanes if lanes > 1 else 0)) as pool:
+            from .local_runner import run_locally
+
+            run_locally(build, self.beam_options, lanes, pool, watch)
+
+    def _submit(self, build: Callable[["beam.Pipeline"], None]) -> None:
         from apache_beam import Pipeline
         from apache_beam.options.pipeline_options import PipelineOptions, StandardOptions
         from apache_beam.runners.runner import PipelineState
 
-        from .local_runner import run_locally
-
         options = PipelineOptions(list(self.beam_options))
-        if self.is_local:
-            run_locally(build, options, lanes, watch)
-            return
         try:
             pipeline = Pipeline(options=options)
         except ValueError as error:

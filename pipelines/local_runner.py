@@ -3,13 +3,11 @@
 As it comes, it listens on every network interface and waits for ever on a worker that has died.
 """
 
-import os
-import subprocess
-import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import apache_beam as beam
@@ -24,71 +22,57 @@ from apache_beam.runners.portability.fn_api_runner.worker_handlers import (
 from google.protobuf import json_format
 
 from ..models.errors import MainEventError
-from . import worker
 from .logs import cause_of
+from .worker_pool import WorkerPool
 
 _WATCH_SECONDS = 0.5
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
-_ONE_HEAP = {"ARROW_DEFAULT_MEMORY_POOL": "system"}  # so that NumPy can reuse what Arrow frees
-# Beam makes the handlers, and does not hand them over.
-_processes: list[subprocess.Popen[bytes]] = []
-
-
-@WorkerHandler.register_environment(python_urns.SUBPROCESS_SDK, bytes)  # pyright: ignore[reportArgumentType]
-class _Worker(GrpcWorkerHandler):
-    """A worker process that the launcher can watch, and that ends when its input is closed."""
-
-    def __init__(self, command: bytes, state: Any, provision_info: Any, grpc_server: Any) -> None:
-        super().__init__(state, provision_info, grpc_server)
-
-    def start_worker(self) -> None:
-        environment = {
-            "CONTROL_API_SERVICE_DESCRIPTOR": f'url: "{self.control_address}"',
-            "PIPELINE_OPTIONS": json_format.MessageToJson(
-                self.provision_info.provision_info.pipeline_options
-            ),  # pyright: ignore[reportOptionalMemberAccess]
-            "WORKER_ID": self.worker_id,
-        }
-        command = [sys.executable, "-P", "-m", worker.__name__]
-        _processes.append(
-            subprocess.Popen(
-                command,
-                stdin=subprocess.PIPE,
-                env=_ONE_THREAD | _ONE_HEAP | os.environ | environment,
-            )
-        )
-
-    def stop_worker(self) -> None:
-        """`run_locally` ends all workers together."""
 
 
 def run_locally(
     build: Callable[[beam.Pipeline], None],
-    options: PipelineOptions,
+    beam_options: Sequence[str],
     workers: int,
+    pool: WorkerPool,
     watch: Callable[[], None],
 ) -> None:
+    options = PipelineOptions(list(beam_options))
     direct = options.view_as(DirectOptions)
     direct.direct_num_workers = workers
     direct.direct_running_mode = "multi_processing" if workers > 1 else "in_memory"
+    WorkerHandler.register_environment(python_urns.SUBPROCESS_SDK, bytes)(partial(_Worker, pool))
     pipeline = beam.Pipeline(FnApiRunner(), options)
     build(pipeline)
-    try:
-        with _only_loopback():
-            outcome = _in_background(pipeline.run)
-            is_running = True
-            while is_running:
-                is_running = not wait([outcome], _WATCH_SECONDS).done
-                if statuses := [process.returncode for process in _processes if process.poll()]:
-                    raise MainEventError(
-                        f"a worker died with status {statuses[0]}: run the command again to resume"
-                    )
-                watch()
-    finally:
-        while _processes:
-            _processes.pop().communicate()
+    with _only_loopback():
+        outcome = _in_background(pipeline.run)
+        is_running = True
+        while is_running:
+            is_running = not wait([outcome], _WATCH_SECONDS).done
+            pool.require_alive()
+            watch()
     if error := outcome.exception():
         raise MainEventError(f"the job failed: {cause_of(error)}") from error
+
+
+class _Worker(GrpcWorkerHandler):
+    """Takes its process from the pool, where the launcher can watch it."""
+
+    def __init__(
+        self, pool: WorkerPool, command: bytes, state: Any, provision_info: Any, grpc_server: Any
+    ) -> None:
+        super().__init__(state, provision_info, grpc_server)
+        self._pool, self._options = pool, provision_info.provision_info.pipeline_options
+
+    def start_worker(self) -> None:
+        self._pool.employ(
+            {
+                "CONTROL_API_SERVICE_DESCRIPTOR": f'url: "{self.control_address}"',
+                "PIPELINE_OPTIONS": json_format.MessageToJson(self._options),
+                "WORKER_ID": self.worker_id,
+            }
+        )
+
+    def stop_worker(self) -> None:
+        """The pool ends all workers together."""
 
 
 def _in_background(function: Callable[[], object]) -> Future[object]:
