@@ -80,7 +80,7 @@ def method_folder(arguments: Namespace) -> str:
     method = method_trained_in(arguments.model)
     # The ranker finds the main event, whatever the methods are.
     if method not in (None, "ranker", *(name.partition(":")[0] for name in arguments.methods)):
-        raise UsageError(f"{arguments.model} holds a {method}: add it to --methods")
+        raise UsageError(f"{arguments.model} is a {method}: add it to --methods")
     return arguments.model if method else ""
 
 
