@@ -58,7 +58,7 @@ def closing_lines(plan: Plan, manifest: Manifest, seconds: float) -> list[str]:
         lines.append(
             f"Dates      {counts.unreadable_dates:,} could not be read, and are null. For ones like 01/02/2026, see --dates"
         )
-    first = plan.dataset.first_rows(EVENTS, MOST_RECORDS)
+    first = plan.dataset.first_rows(EVENTS, MOST_RECORDS if plan.dataset.kept_columns else _SHOWN)
     for column in plan.dataset.kept_columns:
         if first and all(event[column] is None for event in first):
             lines.append(f"Keep       {column!r} is null in the first {len(first):,} articles")

@@ -106,7 +106,7 @@ def distinct_pairs(pairs: NDArray[np.integer]) -> Pairs:
     codes <<= 32
     codes |= pairs.max(axis=0)
     codes.sort()
-    higher, lower = codes.view("<i4").reshape(-1, 2).T
+    higher, lower = codes.view("<i4").reshape(-1, 2).T  # each code's halves, without a copy
     is_kept = higher != lower
     is_kept[1:] &= codes[1:] != codes[:-1]
     return np.array([lower[is_kept], higher[is_kept]])

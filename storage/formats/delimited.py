@@ -71,15 +71,20 @@ def split(stream: io.BufferedReader, hints: Hints) -> Iterator[bytes]:
 
 def has_text_column(stream: io.BufferedReader, hints: Hints) -> bool:
     header, _ = _read_header(_Lines(stream, hints.encoding), hints)
-    return not set(map(plain_name, header)).isdisjoint(hints.text_names)
+    return _likeness(header, hints)[0]
 
 
 def is_header(line: str, hints: Hints) -> bool:
     """Whether a line is surely no prose. Each known name, a text column and tabs count as signs."""
     cells = [plain_name(cell.strip('"')) for cell in re.split(f"[{_SEPARATORS}]", line.strip())]
-    signs = len(hints.names.intersection(cells)) + ("\t" in line.strip())
-    signs += not set(cells).isdisjoint(hints.text_names)
+    signs = sum(_likeness(cells, hints)) + ("\t" in line.strip())
     return signs >= 3 and max(map(len, cells)) <= _LONGEST_NAME
+
+
+def _likeness(cells: list[str], hints: Hints) -> tuple[bool, int]:
+    """To a header: whether the cells name the text, and how many of our fields they name."""
+    names = set(map(plain_name, cells))
+    return not names.isdisjoint(hints.text_names), len(names & hints.names)
 
 
 def _read_header(lines: _Lines, hints: Hints) -> tuple[list[str], str]:
@@ -88,9 +93,7 @@ def _read_header(lines: _Lines, hints: Hints) -> tuple[list[str], str]:
     for line in islice(filter(str.strip, lines), _HEADER_REACH):
         for candidate in sorted(_SEPARATORS, key=line.count, reverse=True):
             cells = next(csv.reader([line], delimiter=candidate, skipinitialspace=True))
-            names = set(map(plain_name, cells))
-            likeness = (not names.isdisjoint(hints.text_names), len(names & hints.names))
-            if likeness > best:
+            if (likeness := _likeness(cells, hints)) > best:
                 best, count, header, separator = likeness, len(lines.row), cells, candidate
         if best > (True, 1):
             break
