@@ -10,6 +10,7 @@ COPY --from=beam /opt/apache/beam /opt/apache/beam
 COPY --from=launcher /opt/google/dataflow/python_template_launcher /opt/google/dataflow/
 ENV UV_PROJECT_ENVIRONMENT=/usr/local \
     UV_NO_CACHE=1 \
+    ORT_DISABLE_TELEMETRY=1 \
     HF_HOME=/opt/models \
     MAINEVENT_CACHE=/opt/graphs \
     RUN_PYTHON_SDK_IN_DEFAULT_ENVIRONMENT=1 \
