@@ -24,6 +24,7 @@ class Counts:
     reject_reasons: Counter[str] = field(default_factory=Counter)
     abstract_statuses: Counter[str] = field(default_factory=Counter)
     languages: Counter[str] = field(default_factory=Counter)
+    furniture: Counter[str] = field(default_factory=Counter)  # sentences dropped, by rule
 
     @property
     def fallbacks(self) -> dict[str, int]:

@@ -26,6 +26,7 @@ class Chunk:
     digests: list[Row]  # one an event, if there will be stories
     rejects: list[Reject]
     unreadable_dates: int = 0
+    furniture: Counter[str] = field(default_factory=Counter)  # sentences dropped, by rule
     seconds: dict[str, float] = field(default_factory=dict)  # by stage
     device: str | None = None
 
@@ -43,6 +44,7 @@ class Chunk:
     ) -> "Chunk":
         started = time.perf_counter()
         events, briefs, digests, rejects, unreadable_dates = [], [], [], [], 0
+        furniture: Counter[str] = Counter()
         for record in records:
             if isinstance(record, Reject):
                 rejects.append(record)
@@ -58,7 +60,8 @@ class Chunk:
             events.append(event)
             briefs.append(extraction.brief)
             unreadable_dates += record.has_unreadable_date
-        return cls(unit, events, briefs, digests, rejects, unreadable_dates).timed(
+            furniture.update(document.furniture)
+        return cls(unit, events, briefs, digests, rejects, unreadable_dates, furniture).timed(
             "extract", started
         )
 

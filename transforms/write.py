@@ -55,6 +55,7 @@ def _write(chunk: Chunk, dataset: Dataset) -> int:
         reject_reasons=Counter(reject.reason for reject in chunk.rejects),
         abstract_statuses=chunk.tally("abstract_status"),
         languages=chunk.tally("language"),
+        furniture=chunk.furniture,
     )
     by_shard = Counter(reject.shard for reject in chunk.rejects)
     receipt = Receipt(

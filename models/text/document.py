@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,11 +11,14 @@ from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from ..errors import RejectedError
-from .furniture import dateline_length, furniture_in
-from .language import detect_language, language_code
+from .datelines import dateline_length
+from .furniture import BULLETS, furniture_in_article, is_bracketed_furniture
+from .furniture_rules import CREDIT
+from .language import language_of
+from .notices import LONGEST_NOTICE, with_notices
 from .outline.provisions import is_markdown, provisions, sectioned_outline
 from .outline.tree import Node
-from .paragraphs import paragraphs
+from .paragraphs import Span, paragraphs
 from .sentences import split_sentences
 from .terms import TermMatrix
 from .words import count_words, term_tokenizer, words
@@ -24,7 +28,7 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _BLOCK = re.compile(r"\S(?:.|\n(?![^\S\n]*\n))*+")  # up to a blank line
 T = TypeVar("T")
-_BULLETS = ("- ", "* ", "• ")
+_LAST_BRACKET = re.compile(r"[(\[][^()\[\]]{1,120}+[)\]]$")
 _DATELINE_REACH = 8  # a dateline stands at the top, at most below some summary points
 
 
@@ -37,6 +41,7 @@ class Sentence(NamedTuple):
     paragraph: int
     has_dateline: bool
     section: int = 0
+    has_credit: bool = False  # its paragraph ends in a picture's credit, so it may be a caption
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,7 @@ class Document:
     title: str | None
     language: str | None
     sentences: list[Sentence]
+    furniture: Counter[str] = field(default_factory=Counter)  # sentences dropped, by rule
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
@@ -59,17 +65,20 @@ class Document:
         """
         if not words(text[:200]) and not words(text):
             raise RejectedError("empty_text", "the text has no words")
-        language = language_code(language) or detect_language(text)
+        language = language_of(text, language)
         distinct: dict[str, Sentence] = {}
         outline = sectioned_outline(text)
-        sentences = list(_provision_sentences(text, outline, language, chunks)) if outline else []
-        for sentence in sentences or _body_sentences(text, language):
+        dropped: Counter[str] = Counter()
+        sentences = (
+            list(_provision_sentences(text, outline, language, chunks, dropped)) if outline else []
+        )
+        for sentence in sentences or _body_sentences(text, language, dropped, is_whole=True):
             distinct.setdefault(sentence.clean.lower(), sentence)
         if title and len(distinct) > 1:  # the page's own headline
             distinct.pop(tidy(title).lower(), None)
         if not distinct:
             raise RejectedError("only_furniture", "the text has only bylines, captions or notices")
-        return cls(text, title, language, list(distinct.values()))
+        return cls(text, title, language, list(distinct.values()), dropped)
 
     def __len__(self) -> int:
         return len(self.sentences)
@@ -119,30 +128,44 @@ def tidy(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", text).split())
 
 
-def _body_sentences(text: str, language: str | None) -> Iterator[Sentence]:
+def _body_sentences(
+    text: str, language: str | None, dropped: Counter[str], *, is_whole: bool = False
+) -> Iterator[Sentence]:
+    """The sentences that are no furniture. The others are counted in `dropped`."""
+    spans = [_spans(text, paragraph, language) for paragraph in paragraphs(text)]
+    tidied = [[tidy(text[start:end]) or "." for start, end in own] for own in spans]
+    names = furniture_in_article(tidied, language)
+    if is_whole and len(text) <= LONGEST_NOTICE:
+        names = with_notices(tidied, names)
     count = 0
-    for number, paragraph in enumerate(paragraphs(text)):
-        spans = list(split_sentences(text, paragraph, language))
-        tidied = [tidy(text[start:end]) or "." for start, end in spans]
-        for (start, end), clean, is_furniture in zip(
-            spans, tidied, furniture_in(tidied), strict=True
-        ):
-            if is_furniture:
+    for number, paragraph in enumerate(zip(spans, tidied, names, strict=True)):
+        has_credit = names[number][-1] == CREDIT.name
+        for (start, end), clean, name in zip(*paragraph, strict=True):
+            if name:
+                dropped[name] += 1
                 continue
             skip = dateline_length(clean, text) if count < _DATELINE_REACH else 0
-            yield Sentence(
-                start, end, clean[2 if clean[:2] in _BULLETS else skip :], number, skip > 0
-            )
+            clean = clean[2 if clean[:2] in BULLETS else skip :]
+            yield Sentence(start, end, clean, number, skip > 0, 0, has_credit)
             count += 1
 
 
+def _spans(text: str, paragraph: Span, language: str | None) -> list[Span]:
+    """The paragraph's sentences. A closing "(Photo: AP)" is one of its own."""
+    start, end = paragraph
+    bracket = text[end - 1] in ")]" and _LAST_BRACKET.search(text, max(start, end - 122), end)
+    if bracket and is_bracketed_furniture(bracket[0]):
+        return [*split_sentences(text, (start, bracket.start()), language), bracket.span()]
+    return list(split_sentences(text, paragraph, language))
+
+
 def _provision_sentences(
-    text: str, outline: Node, language: str | None, chunks: int
+    text: str, outline: Node, language: str | None, chunks: int, dropped: Counter[str]
 ) -> Iterator[Sentence]:
     is_prose = is_markdown(outline) and not chunks  # and so perhaps a page, with furniture
     for number, (section, (start, end)) in enumerate(provisions(text, outline, chunks)):
         if is_prose:
-            for each in _body_sentences(text[start:end], language):
+            for each in _body_sentences(text[start:end], language, dropped):
                 yield each._replace(start=start + each.start, end=start + each.end, section=section)
             continue
         blocks = (block.span() for block in _BLOCK.finditer(text, start, end))

@@ -1,113 +1,84 @@
-"""Page furniture: the bylines, captions, datelines and notices that come with scraped news."""
+"""Page furniture: the bylines, captions and notices that come with scraped news."""
 
 import re
 from collections.abc import Sequence
 
-_NAME = r"[A-ZÀ-Þ][\w.'’-]*"
-_NAMES = rf"{_NAME}(?:(?:,? and|,| &| e| de| da| van| von| for)? {_NAME}){{1,12}}"
-_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]{0,6}\.?"
-_DAY = rf"(?:{_MONTH} \d\d?(?:st|nd|rd|th)?|\d\d? {_MONTH})(?:,? \d{{4}})?"
-_WEEKDAY = r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
-_CLOCK = r"\d\d?[:.]\d\d(?::\d\d)? ?(?i:[ap]\.?m\.?)?(?: [A-Z]{2,4})?"
-_STAMP = rf"(?:(?:{_DAY}|{_WEEKDAY}|{_CLOCK}|\d+[-/.]\d+[-/.]\d+|at|on|\d+ \w+ ago)[ ,|·-]*){{1,6}}"
-_AGENCY = (
-    r"(?:REUTERS|Reuters|AFP|AP|EPA|EFE|PA|Xinhua|Getty|Associated Press|Bloomberg|Shutterstock)"
-)
-_PICTURE = r"(?:photo(?:graph)?s?|images?|pictures?|illustration|graphic|video|foto|imagem|credits?|caption)"
-_NETWORK = r"(?:facebook|twitter|x|instagram|linkedin|whatsapp|pinterest|reddit|telegram|e-?mail|messenger)"
+from .datelines import LETTER
+from .datelines import dateline_length as dateline_length
+from .furniture_rules import CAPTION, CREDIT, HIGHLIGHTS, LABEL, LINES
+from .reporting import names_its_source, tells_news
+from .words import count_words
 
-# A sentence that opens like this is furniture.
-_NOTICE = re.compile(
-    "|".join(
-        (
-            # Bylines and time stamps.
-            rf"(?:[Bb]y|BY|Por|(?:Written|Posted|Story|Reported) by)[ :.]+{_NAMES}"
-            rf"(?: ?[|(–—-].{{0,80}}|,? {_STAMP}|, (?:[a-z]+ ){{0,2}}(?:correspondent|reporter|editor|writer))?[ .]*$",
-            r"\(?(?i:(?:additional )?(?:reporting|writing|editing|compiled) by) [A-Z]",
-            r"(?i:source|editor|authors?|byline|tags?|filed under|fonte) ?:",
-            rf"(?:{_STAMP})?(?:(?i:(?:first |last )?(?:published|updated|posted|modified))[ :.]*{_STAMP})?[ .]*$",
-            r"\(?(?i:editor['’]?s['’]? note|eds|ednotes?|correction|disclaimer) ?:|\(Th(?:is|e) (?:story|version|article) ",
-            # Players, galleries and advertisements.
-            r"(?i:advert(?:isement)?|sponsored(?: content)?|publicidade|loading|comments?|print|menu|photo|"
-            r"video player(?: close)?|slideshow \(.*|(?:hide|show) caption.*|\d+ min(?:ute)?s? read|"
-            r"(?:story|article) continues.*|skip to .{0,20}|scroll down for .{0,20}|"
-            r"media playback is .*|enlarge this image.*|continue reading.*|(?:read|see|show) more)[ .…]*$",
-            r"(?i:file|image):\S.*\.(?i:jpe?g|png|svg|gif)|(?:https?://|www\.)\S+$",
-            # Calls to share, follow, subscribe or read on.
-            rf"(?i:(?:(?:share|tweet|pin|save|print|copy link|{_NETWORK})"
-            r"(?: (?:this|it|on|via|to|with|by|article|story|post|page))*[ :|,/.!]*){1,12}$)",
-            rf"(?i:(?:share|like) this (?:article|story|post|page)|(?:follow|like|find|join|chat with) (?:us|@\w+)\b|"
-            rf"follow .{{1,40}} on {_NETWORK}\b|(?:click|tap) here|find out what.s happening in the world|.{0, 30} is not responsible for the content of|please (?:enable|subscribe|log ?in|sign)|"
-            r"(?:sign up|subscribe|register|log ?in|sign in) (?:for|to|now|here|today)\b|"
-            r"(?:download|get) (?:our|the) .{0,30}(?:app|newsletter)\b|already a (?:subscriber|member)|.{0,40}\bsign up for (?:digital|unlimited) access|"
-            r"(?:read (?:more|also|next)|(?:see )?also(?: read)?|related(?: \w+)?|watch|more|"
-            r"(?:leia|veja) (?:mais|também)) ?[:|>»])",
-            # Cookies and rights.
-            r"(?i:(?:we|(?:this|our) (?:web ?)?site)(?: and our partners)?(?: also)? uses? cookies|"
-            r"(?:accept|reject|manage|allow)(?: all| your)? cookies|cookies? (?:policy|settings|notice)\b[ .]*$|"
-            r"by (?:continuing|using|clicking|browsing|signing up)\b.{0,120}\byou (?:agree|accept|consent)|"
-            r"(?:este site|nós) (?:usa|utiliza)\w* cookies|(?:usamos|utilizamos) cookies|"
-            r"your browser (?:does not|doesn't|is not)|javascript is (?:disabled|required)|"
-            r"©|copyright (?:©|\(c\)|\d{4})|all rights reserved|todos os direitos reservados|"
-            r"this (?:material|content) may not be|the content.{0,90} (?:in|on) this (?:web)?site|this (?:article|story) (?:was|is|has been|first|originally) "
-            r"(?:originally|first|updated|part of|published|appeared)|it is a condensed version of)",
-        )
-    )
+NO_WORDS = "no_words"
+_RULE = re.compile(
+    "|".join(f"(?P<{rule.name}>{rule.pattern})" for rule in (*LINES, CAPTION, HIGHLIGHTS))
 )
-# A paragraph that opens with the first or closes with the second is a caption.
-_CAPTION = re.compile(
-    rf"(?i:(?:file )?{_PICTURE} ?:|file(?: photo)? ?[-–—:] |(?:image|media|photo) (?:caption|copyright|source)\b|"
-    r"pictured(?: above| below)? ?:|(?:from )?left to right ?:|(?:file )?photo taken (?:on|in|by)\b|"
-    r"in this .{0,50}\b(?:photo|image)\b)"
-)
-_CREDIT = re.compile(
-    rf"(?:[(\[]?(?i:(?:file |ap |afp )?{_PICTURE}(?: credits?| courtesy)?) ?(?::|/|by [A-Z]|courtesy )[^()]{{1,90}}"
-    rf"|[(\[]?(?:[\w.'’&-]+[ /]){{0,8}}?(?:(?<=/){_AGENCY}|{_AGENCY}(?= ?/)|via {_AGENCY}|Getty Images)\b"
-    r"(?:[ /]+[A-ZÀ-Þ(][\w.'’()-]*|[ /]+(?:via|de|van|al)|/\w+){0,10})[)\]]?[ .]*$"
-)
+_CREDIT = re.compile(CREDIT.pattern)
+_LABEL = re.compile(LABEL.pattern)
+_CLOSED = re.compile(r"""[.!?…。！？؟।۔]["'”“’»«)\]」]{0,3}$""")
 _LONGEST_CAPTION = 600  # characters; a longer paragraph is body text with a credit run into it
+_LONGEST_POINT = 200  # characters
+_LONGEST_LABEL = 3  # words
+BULLETS = ("- ", "* ", "• ")
 
-_PLACE = r"[A-ZÀ-Þ][A-ZÀ-Þ.'’]{2,}(?:[ /-][A-ZÀ-Þ][A-ZÀ-Þ.'’]*){0,4}"
-_REGION = rf"{_NAME}(?:[ /]{_NAME}){{0,3}}"
-_WIRE = r"\([A-Z][\w .&/!'-]{1,30}\)"
-_DASH = r"(?: ?(?:--+|[–—―]) ?| - ?|- )"
-_DATELINE = re.compile(
-    rf"{_PLACE}(?:, (?:the )?{_REGION}){{0,3}}(?:,? {_DAY})?(?:,? ?(?:{_WIRE}|/\w+/))?{_DASH}"
-    rf"|(?:{_REGION}(?:, {_REGION}){{0,2}},? )?(?:{_DAY} )?{_WIRE}(?:{_DASH}|: )"
-    rf"|(?:{_REGION}(?:, {_REGION})? )?\((?:CNN[\w ]*|{_AGENCY})\) ?(?=[A-Z\"“])"
-    # Without capitals or an agency, only the opening of a clause shows that this is no subject.
-    rf"|{_REGION}(?:, {_REGION}){{0,2}} ?(?:--|[–—]) ?(?=(?:A|An|The|In|On|With|Several|Police) [^–—]*$)(?!.*--)"
-    rf"|(?P<label>(?!POLICE|OFFICIAL|REPORT|STUDY){_PLACE}(?:, {_REGION}){{0,2}}(?:,? {_DAY})?: )"
-)
-_SPEAKER = re.compile(rf"^{_PLACE}: ", re.MULTILINE)
-_LETTER = re.compile(r"[^\W\d_]")
+Names = list[str | None]  # for each sentence, the rule that drops it
 
 
-def furniture_in(paragraph: Sequence[str]) -> list[bool]:
-    """For each sentence of one paragraph, whether it is furniture."""
-    flags = [not _LETTER.search(text) or bool(_NOTICE.match(text)) for text in paragraph]
-    is_short = sum(map(len, paragraph)) <= _LONGEST_CAPTION
-    for place, text in enumerate(paragraph):
-        is_credit = (
-            len(text) < 130
-            and ("/" in text or ":" in text or text[-1] != ".")
-            and _CREDIT.match(text)
-        )
-        is_last = place == len(paragraph) - 1
-        if is_short and (
-            (is_credit and is_last) or (place == 0 and not is_credit and _CAPTION.match(text))
-        ):
-            return [True] * len(paragraph)
-        if is_credit or _CAPTION.match(text):
-            flags[place] = True
-    return flags
+def furniture_in(paragraph: Sequence[str], language: str | None = "en") -> Names:
+    """Judges the sentences of one paragraph."""
+    names = list(map(_rule_for, paragraph))
+    if not any(names) or sum(map(len, paragraph)) > _LONGEST_CAPTION:
+        return names
+    if names[0] == CAPTION.name:
+        return [name or CAPTION.name for name in names]
+    # Only in English can a caption be told from news that has a credit beside it.
+    if names[-1] == CREDIT.name and language == "en" and not tells_news(paragraph[0]):
+        return [
+            name or (None if tells_news(sentence) else CAPTION.name)
+            for name, sentence in zip(names, paragraph, strict=True)
+        ]
+    return names
 
 
-def dateline_length(sentence: str, article: str) -> int:
-    """How many characters the opening "LONDON (Reuters) - " takes; 0 without one."""
-    found = _DATELINE.match(sentence)
-    # What continues in lower case is an aside, as in "NASA -- the agency -- said".
-    if not found or not _LETTER.search(sentence, found.end()) or sentence[found.end()].islower():
-        return 0
-    is_transcript = found["label"] and len(_SPEAKER.findall(article)) > 1
-    return 0 if is_transcript else found.end()
+def furniture_in_article(article: Sequence[Sequence[str]], language: str | None) -> list[Names]:
+    """Judges each paragraph, then the lines that only the rest of the article shows to be furniture."""
+    names = [furniture_in(paragraph, language) for paragraph in article]
+    has_body = any(
+        not name and _is_closed(sentence) and not sentence.startswith(BULLETS)
+        for paragraph, own in zip(article, names, strict=True)
+        for sentence, name in zip(paragraph, own, strict=True)
+    )
+    if not has_body:
+        return names
+    in_highlights = False
+    for (line, *rest), own in zip(article, names, strict=True):
+        if in_highlights and not rest and _is_point(line):
+            own[0] = HIGHLIGHTS.name
+        elif not rest and not own[0] and _LABEL.match(line) and count_words(line) <= _LONGEST_LABEL:
+            own[0] = LABEL.name
+        in_highlights = own[-1] == HIGHLIGHTS.name
+    return names
+
+
+def is_bracketed_furniture(text: str) -> bool:
+    """For a bracket that ends a paragraph, which may follow the news without a full stop."""
+    return _rule_for(text) in (CREDIT.name, "cut_marker")
+
+
+def _rule_for(sentence: str) -> str | None:
+    if not LETTER.search(sentence):
+        return NO_WORDS
+    if found := _RULE.match(sentence):
+        return None if names_its_source(sentence) else found.lastgroup
+    if ("/" in sentence or ":" in sentence or sentence[-1] != ".") and _CREDIT.match(sentence):
+        is_news = sentence[-1] == "." and sentence.count(" ") > 4 and tells_news(sentence)
+        return None if is_news else CREDIT.name  # "Video: A gunman killed four people."
+    return None
+
+
+def _is_closed(sentence: str) -> bool:
+    return bool(_CLOSED.search(sentence[-4:]))
+
+
+def _is_point(line: str) -> bool:
+    return len(line) <= _LONGEST_POINT and (line.startswith(BULLETS) or not _is_closed(line))

@@ -7,8 +7,8 @@ from itertools import pairwise
 Span = tuple[int, int]
 
 _LINE = re.compile(r"\S[^\n\r\u2028\u2029]*")
-_BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r|\u2029")
-_CLOSED = re.compile(r"""[.!?…:。！？]["'”’»)\]]*$""")
+_BLANK_LINE = re.compile(r"\n[^\S\n]*+\n|\r[^\S\r]*+\r|\u2029")
+_CLOSED = re.compile(r"""[.!?…:。！？]["'”’»)\]]*+$""")
 _DANGLING = re.compile(r"(?:,|\s(?:the|an?|of|and|or|to|by|with|from|that))$")
 _BULLET = re.compile(r"[-*•]\s|\(?\w{1,3}\)\s")
 _WRAP_WIDTHS = range(40, 121)

@@ -1,60 +1,53 @@
 """Sentence splitting with exact offsets.
 
-English has its own rules, since general splitters break news at "5 p.m. Tuesday" or run on after
-"police said no." Other languages go through sentencex, which knows their abbreviations.
+General splitters break news at "5 p.m. Tuesday", run on after "police said no." and keep a
+quotation of many sentences whole. So one set of rules judges each stop, in every language.
 """
 
 import re
 from collections.abc import Iterator
 
-import sentencex
-
+from .abbreviations import Abbreviation, abbreviation
 from .paragraphs import Span
-from .stop_words import ENGLISH
+from .stop_words import ENGLISH, stop_words_of
 
 LONGEST_SENTENCE = 1000  # characters; text without full stops is cut into pieces of this size
-_BLOCK = 4 * LONGEST_SENTENCE
 
-# Always followed by a name.
-_TITLES = frozenset(
-    """
-    adm amb assoc asst atty brig capt cmdr col cpl det dr fr ft gen gov hon insp lt maj messrs mr
-    mrs ms msgr mt pres prof pvt rep reps rev rt sen sens sgt spc supt v vs e.g i.e cf approx
-    """.split()
-)
-# Abbreviations only before a number: "No. 4", but "police said no."
-_NUMBERING = frozenset("art ch est fig no nos op para pp rs sec tel vol".split())
-# Abbreviations that may also end a sentence.
-_ABBREVIATIONS = frozenset(
-    """
-    jan feb mar apr jun jul aug sep sept oct nov dec ala ariz ark calif colo conn del fla ga ill ind
-    kan ky la md mass mich minn miss mo mont neb nev okla ore pa tenn tex va vt wash wis wyo
-    ave blvd bros co corp dept etc inc jr ltd rd sr st univ ph.d
-    """.split()
-)
-_OPENING_WORDS = ENGLISH - {"may", "will", "d", "m", "s", "t"} | {"mr", "mrs", "ms", "police"}
-_INITIALS = re.compile(r"(?:[^\W\d]\.)*[^\W\d]")
-_OPENERS = "\"'“‘«([`"
+_ENGLISH_OPENING_WORDS = ENGLISH - {"may", "will", "d", "m", "s", "t"} | {
+    "mr",
+    "mrs",
+    "ms",
+    "police",
+}
+# These write "3rd" as "3."
+_DOTTED_ORDINALS = frozenset("bs cs da de et fi fo hr hu is lv nn no pl sk sl sr tr".split())
+# Of Chinese, Japanese, Arabic, Urdu, Indic scripts, Armenian, Amharic, Burmese and Khmer.
+_SURE_STOPS = "。！？｡؟۔।॥։።፧။។"
 _STOP = re.compile(
-    r"""[.!?…](?<![.!?…].)[.!?…]*+
-        (?:["'”’»)\]]|\ ["'”’»](?=\s|$))*+                 # closing marks stay with the sentence
-        (?=\s+(?:[-*•]\s+)?["'“‘«(\[`]*+\ ?([^\s]\w{0,20}+\.?)   # the next word
-          |(?<=[a-z0-9%”’"][.!?]|[.!?]["”’])([A-Z](?:[a-z]{1,20}+|(?=\ ))),?[\s'’])  # no space""",
+    rf"""[.!?…{_SURE_STOPS}]
+    (?:(?<=[{_SURE_STOPS}])(?![^「」]{{1,200}}+」)[{_SURE_STOPS}”’»)）」』]*+(?:"(?!\S))?+(?![とっ，、,])
+      |(?<![.!?…].)[.!?…]*+
+       (?:["'”’»)\]]|[“‘«]++(?!\w)|\s["'”’»](?!\S))*+            # closing marks stay with the sentence
+       (?=\s++(?:[-*•]\s++)?(?:["'“‘„‚«»(\[`¿¡]++\s?)?(?P<next>\S\w{{0,20}}+\.?)
+         |(?<=[a-z0-9%”’"][.!?]|[.!?]["”’])[“‘]?(?P<glued>[A-Z](?:[a-z]{{1,20}}+|(?=[ '’]))),?[\s'’]))
+    """,
     re.VERBOSE,
 )
 _REPORTING = re.compile(
-    r"""\s+(?:[A-Z][\w.'-]*\s){1,3}(?:asked|said|asks|says|shouted|wrote)[.,]"""
+    r"""\s++(?:[A-Z][\w.'-]*+\s){1,3}(?:asked|said|asks|says|shouted|wrote)\b(?! that)"""
 )
-_LAST_WORD = re.compile(r"[\w.]*$")
+_LIST_LABEL = re.compile(r"\s++(?:\(?(?:[a-z]|[ivx]{2,4})\)|[a-h]\.)\s[A-Z]")
+_QUOTATION = re.compile(r'"[^"]{1,600}+(?<=\S)"(?!\w)')
+_NUMBER = re.compile(r"[A-Z]{0,3}\d|(?:[IVXLC]{2,8}|[VX])\b")
+_WORD_BACKWARDS = re.compile(r"[\w.\u0300-\u036f\u0900-\u0df3]*")  # with accents and vowel signs
 
 
 def split_sentences(text: str, paragraph: Span, language: str | None) -> Iterator[Span]:
     """Ascending spans that cover all of one paragraph but the spaces between its sentences."""
     offset, stop = paragraph
     body = text[offset:stop]
-    ends = _english_ends(body) if language == "en" else _other_ends(body, language)
     start = 0
-    for end in (*ends, len(body)):
+    for end in (*_ends(body, language), len(body)):
         while start < end:
             if body[start].isspace():
                 start += 1
@@ -71,53 +64,61 @@ def _last_gap(body: str, start: int) -> int:
     return next((gap + 1 for gap in gaps if gap > 0), limit)
 
 
-def _other_ends(body: str, language: str | None) -> Iterator[int]:
-    """A block at a time, since sentencex takes quadratic time on text without spaces."""
-    body = re.sub(r"[^\S ]", " ", body)  # it also ends at line breaks, and fails on wide spaces
-    start = 0
-    while start < len(body):
-        block = body[start : start + _BLOCK]
-        found = sentencex.get_sentence_boundaries(language or "en", block)  # pyright: ignore[reportAttributeAccessIssue]
-        ends = [start + boundary["end_index"] for boundary in found[:-1]]  # the last may go on
-        yield from ends
-        is_last = start + _BLOCK >= len(body)
-        start = ends[-1] if ends and ends[-1] > start and not is_last else start + _BLOCK
-
-
-def _english_ends(body: str) -> Iterator[int]:
+def _ends(body: str, language: str | None) -> Iterator[int]:
     start = 0
     for stop in _STOP.finditer(body):
-        if _ends_sentence(body, start, stop):
+        if _ends_sentence(body, start, stop, language):
             start = stop.end()
+            if stop["glued"] and _opens_quotation(body, start - 1):
+                start -= 1
             yield start
 
 
-def _ends_sentence(body: str, start: int, stop: re.Match[str]) -> bool:
-    following = stop[1] or stop[2]
-    if following[0].islower() and following[1:].rstrip(".").lower() == following[1:].rstrip("."):
-        return False  # but "iPhone" and "eBay" open sentences
-    if following[0] in ",;:.)-–—":
+def _ends_sentence(body: str, start: int, stop: re.Match[str], language: str | None) -> bool:
+    following = stop["next"] or stop["glued"]
+    if not following:
+        return True  # one of the sure stops
+    first = following[0]
+    if first in ",;:.)-–—":
         return False
-    if stop[0][0] != ".":
-        return not _REPORTING.match(body, stop.end())
+    # "iPhone" may open a sentence, and so may any word of a script without capitals.
+    if first.title() != first and following.islower() and not _LIST_LABEL.match(body, stop.end()):
+        return False
 
     before = body[max(start, stop.start() - 24) : stop.start()]
-    word = before.rpartition(" ")[2]
+    token = word = before.rpartition(" ")[2]
     if not word.isalpha():
-        word = _LAST_WORD.search(word)[0]  # pyright: ignore[reportOptionalSubscript]
-    lower = word.lower()
-    if lower in _TITLES:
+        word = _WORD_BACKWARDS.match(word[::-1])[0][::-1]  # pyright: ignore[reportOptionalSubscript]
+    if stop[0][0] != ".":
+        if stop[0] == "!" and word.istitle() and language == "en":  # "Yahoo! News"
+            return _opens_sentence(following, language)
+        return not _REPORTING.match(body, stop.end())
+    if len(word) < 3 and before.strip() == word and (word.isdigit() or word.islower()):
+        return False  # the label of a list item
+    if language in _DOTTED_ORDINALS and len(word) < 4 and token.lstrip('(„"').isdigit():
+        previous = before.removesuffix(token).rstrip().rpartition(" ")[2]
+        is_counted = previous.lower() in stop_words_of(language) and len(previous) < 4
+        return not is_counted and _opens_sentence(following, language)  # "im 2. Jahr"
+
+    kind = abbreviation(word, language)
+    if kind is None or (len(word) == 1 and before[-2:-1] in ("'", "’")):
+        return True
+    if kind is Abbreviation.NUMBERING:
+        return not (first.isdigit() or (word.istitle() and _NUMBER.match(following)))
+    return kind is Abbreviation.OTHER and (len(stop[0]) > 1 or _opens_sentence(following, language))
+
+
+def _opens_sentence(word: str, language: str | None) -> bool:
+    """Whether the word is a grammatical one, which has a capital only at a sentence's start."""
+    if len(word) == 2 and word[1] == ".":
+        return False  # an initial
+    opening = _ENGLISH_OPENING_WORDS if language in ("en", None) else stop_words_of(language)
+    return word[0].isupper() and word.rstrip(".").lower() in opening
+
+
+def _opens_quotation(body: str, place: int) -> bool:
+    """For a straight quotation mark with no space on either side."""
+    if body[place] != '"':
         return False
-    if lower in _NUMBERING:
-        return not following[0].isdigit()
-    if word.isdigit() and len(word) < 3 and before.strip() == word:
-        return False  # the number of a list item
-    is_abbreviation = lower in _ABBREVIATIONS and (word[0].isupper() or lower == "etc")
-    if is_abbreviation or (_INITIALS.fullmatch(word) and before[-2:-1] not in ("'", "’")):
-        return len(stop[0]) > 1 or _opens_sentence(following)
-    return True
-
-
-def _opens_sentence(word: str) -> bool:
-    is_initial = len(word) == 2 and word[1] == "."
-    return not is_initial and word.rstrip(".").lower() in _OPENING_WORDS
+    has_partner_before = '"' in body[max(0, place - LONGEST_SENTENCE) : place]
+    return not has_partner_before or bool(_QUOTATION.match(body, place))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..paragraphs import Span
 from .tree import Node, parse_outline
 
-_MAY_HAVE_SECTIONS = re.compile(r"SEC(?:TION)?\.? ?\d|\n\s*(?:Sec(?:tion|\.) \d+\.\s|§|#+ )")
+_MAY_HAVE_SECTIONS = re.compile(r"SEC(?:TION)?\.? ?\d|\n[^\S\n]*+(?:Sec(?:tion|\.) \d+\.\s|§|#+ )")
 _SHORTEST_MARKDOWN = (
     20_000  # characters; a shorter text with headings is an article with crossheads
 )
