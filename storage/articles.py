@@ -10,10 +10,10 @@ from functools import cached_property
 from typing import Any
 
 from ..models.errors import MainEventError, RejectedError, UsageError
-from .dates import parse_date
+from ..models.text.markup import markup_to_text, plain_text, plain_title
+from .dates import Timestamp, parse_date
 from .fields import USUAL_NAMES, Fields, by_plain_name, plain_name
 from .formats.format import ENCODING_ADVICE, LARGEST_RECORD, Format, Hints
-from .markup import has_markup, markup_to_text
 
 COPIED = ("id", "title", "url", "source", "published", "language")
 _WHOLE_FLOAT = re.compile(r"^(\d+)\.0$")  # pandas writes the id 7 as 7.0
@@ -29,12 +29,17 @@ class Article:
     title: str | None
     url: str | None
     source: str | None
-    published: datetime | None
+    timestamp: Timestamp | None
     language: str | None
     kept: dict[str, str | None]
     has_unreadable_date: bool
     fields: Fields  # all of the record, for `ArticleReader.find`
     chunks: int
+
+    @property
+    def published(self) -> datetime | None:
+        """In UTC."""
+        return self.timestamp.utc if self.timestamp else None
 
     def value(self, name: str) -> Any:
         """Of a field under the input's own name."""
@@ -78,7 +83,7 @@ class ArticleReader:
             if len(data) > LARGEST_RECORD:
                 raise RejectedError("too_large", f"the record exceeds {LARGEST_RECORD // 2**20} MB")
             fields = kind.parse(data)
-            return self._article(shard, record, fields)
+            return self._article(shard, record, fields, kind)
         except RejectedError as error:
             reason, detail = error.reason, error.detail
         except UnicodeDecodeError:
@@ -98,7 +103,7 @@ class ArticleReader:
             _valid(detail),
         )
 
-    def _article(self, shard: str, record: int, fields: Fields) -> Article:
+    def _article(self, shard: str, record: int, fields: Fields, kind: Format) -> Article:
         plain = by_plain_name(fields)
         text = self.find(plain, "text")
         if isinstance(text, list) and all(isinstance(paragraph, str) for paragraph in text):
@@ -115,13 +120,13 @@ class ArticleReader:
         has_offsets = any(
             isinstance(self.find(plain, name), list) for name in ("main_event", "offsets")
         )
-        if has_markup(text) and not has_offsets:
-            text = markup_to_text(text)
+        # A page or feed has lost its markup already, so a tag that is left is part of its text.
+        if kind.has_named_fields and not has_offsets:
+            text = plain_text(text)
 
         found = {name: _as_text(self.find(plain, name)) for name in COPIED}
-        if found["title"] and has_markup(found["title"]):
-            found["title"] = markup_to_text(found["title"]) or None
-        published = parse_date(found["published"], self.dates) if found["published"] else None
+        found["title"] = plain_title(found["title"])
+        timestamp = parse_date(found["published"], self.dates) if found["published"] else None
         kept = {
             name: text if name == "text" else _as_text(plain.get(plain_name(name)))
             for name in self.keep
@@ -135,10 +140,10 @@ class ArticleReader:
             title=found["title"],
             url=found["url"],
             source=found["source"],
-            published=published,
+            timestamp=timestamp,
             language=found["language"],
             kept=kept,
-            has_unreadable_date=bool(found["published"]) and published is None,
+            has_unreadable_date=bool(found["published"]) and timestamp is None,
             fields=plain,
             chunks=self.chunks,
         )

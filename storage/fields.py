@@ -7,7 +7,7 @@ Fields = dict[str, Any]
 # The first of these that a record fills is used.
 USUAL_NAMES = {
     "text": ("text", "maintext", "articlebody", "articletext", "fulltext", "bodytext", "content", "body",
-             "article", "document", "contenttext", "contenthtml"),
+             "article", "document", "contenttext", "contenthtml", "description"),
     "id": ("id", "articleid", "docid", "guid", "uuid"),
     "title": ("title", "headline"),
     "url": ("url", "link", "uri", "weburl"),

@@ -1,16 +1,23 @@
 """A saved web page, of which trafilatura finds the article."""
 
+from collections import Counter
 from collections.abc import Iterator
 from io import BufferedReader
 from typing import Any
 
 from ...models.errors import RejectedError, require
+from ...models.text.markup import READING_AIDS, is_hidden
 from ..fields import Fields
 from .format import LARGEST_RECORD, Format, Hints
+from .page_metadata import declared, is_headline
 
-_LARGEST_PAGE = 8 * 2**20  # finding the article takes about a second a megabyte
-# Only a date that the page states: a wider search finds the year in its footer.
-_DATES = {"original_date": True, "extensive_search": False, "outputformat": "%Y-%m-%dT%H:%M:%S%z"}
+LARGEST_PAGE = 8 * 2**20  # finding the article takes about a second a megabyte
+# For a page that declares no time. A wider search would find the year in its footer.
+_DATES = {"original_date": True, "extensive_search": False}
+_LONGEST_HEADING = 300  # characters; a longer one was left open, and holds the article
+_TOP = 3  # paragraphs, among which the headline may stand
+_LONGEST_TEASER = 600  # characters
+_FEWEST_TEASERS = 3
 
 
 def split(stream: BufferedReader, hints: Hints) -> Iterator[bytes]:
@@ -18,25 +25,98 @@ def split(stream: BufferedReader, hints: Hints) -> Iterator[bytes]:
     yield stream.read(LARGEST_RECORD + 1)
 
 
-def parse(record: bytes | str, url: str | None = None) -> Fields:
-    from trafilatura import bare_extraction
+def parse(record: bytes, url: str | None = None, content_type: str | None = None) -> Fields:
+    """`url` and `content_type` are the response's, where a crawler has kept them."""
+    from trafilatura import bare_extraction, extract_metadata, load_html
+    from trafilatura.utils import detect_encoding
+    from w3lib.encoding import html_to_unicode
 
-    if len(record) > _LARGEST_PAGE:
-        raise RejectedError("too_large", f"the page exceeds {_LARGEST_PAGE // 2**20} MB")
-    page: Any = bare_extraction(
-        record, url=url, with_metadata=True, include_comments=False, include_tables=False,
-        date_extraction_params=dict(_DATES),
-    )  # fmt: skip
-    if page is None or not page.text:
+    if len(record) > LARGEST_PAGE:
+        raise RejectedError("too_large", f"the page exceeds {LARGEST_PAGE // 2**20} MB")
+    _, html = html_to_unicode(
+        content_type, record, auto_detect_fun=lambda data: next(iter(detect_encoding(data)), None)
+    )
+    tree: Any = load_html(html)
+    if tree is None:
+        raise RejectedError("empty_text", "the page holds no article")
+    _drop_reading_aids(tree)
+    guessed = extract_metadata(tree, url, dict(_DATES))
+    host = guessed.hostname or ""
+    stated = declared(tree, [guessed.sitename or "", host, host.partition(".")[0]])
+    teasers = [] if stated.is_article else _teasers(tree)
+    _drop_all_but_the_body(tree)
+    page: Any = bare_extraction(tree, url=url, include_comments=False, include_tables=False)
+    paragraphs = [
+        paragraph
+        for place, paragraph in enumerate(((page and page.text) or "").splitlines())
+        if place >= _TOP or not is_headline(paragraph, stated.headlines)
+    ]
+    if _is_index(paragraphs, teasers):
+        raise RejectedError("index_page", "the page lists other articles, and holds none")
+    if not paragraphs:
         raise RejectedError("empty_text", "the page holds no article")
     return {
-        "title": page.title,
-        "text": page.text.replace("\n", "\n\n"),
-        "url": url or page.url,
-        "source": page.sitename or page.hostname,
-        "published": page.date,
-        "author": page.author,
+        "title": next(iter(stated.headlines), guessed.title),
+        "text": "\n\n".join(paragraphs),
+        "url": url or guessed.url,
+        "source": guessed.sitename or guessed.hostname,
+        "published": stated.published or guessed.date,
+        "author": guessed.author,
     }
+
+
+def _drop_reading_aids(tree: Any) -> None:
+    for aid in list(tree.iter(*READING_AIDS)):
+        aid.drop_tree()
+    for word in list(tree.iter("ruby", "rb")):
+        word.drop_tag()
+
+
+def _drop_all_but_the_body(tree: Any) -> None:
+    for heading in list(tree.iter("h1")):
+        if len(_text(heading)) < _LONGEST_HEADING:
+            heading.clear(keep_tail=True)
+    # Many a page hides all of its article until a script has run.
+    half = _prose_length(tree) / 2
+    for element in tree.xpath(
+        "body//*[@hidden or @style or contains(@class, 'hidden') or contains(@class, 'sr-only') or contains(@class, 'screen-reader')]"
+    ):
+        if is_hidden(element.attrib) and _prose_length(element) <= half:
+            element.clear(keep_tail=True)
+
+
+def _prose_length(element: Any) -> int:
+    return sum(len(paragraph.text_content()) for paragraph in element.iter("p"))
+
+
+def _teasers(tree: Any) -> list[str]:
+    """The text of each small block around one heading that links to another page."""
+    link = "a[@href and not(starts-with(@href, '#'))]"
+    headings = [
+        each for each in tree.iter("h2", "h3", "h4") if each.xpath(f".//{link} | ancestor::{link}")
+    ]
+    held = Counter(block for heading in headings for block in heading.iterancestors())
+    teasers = []
+    for heading in headings:
+        blocks = [block for block in heading.iterancestors() if held[block] == 1]
+        teasers.append(
+            _text(blocks[-1] if blocks else heading)
+            + ("" if blocks or heading.getnext() is None else _text(heading.getnext()))
+        )
+    return [teaser for teaser in teasers if len(teaser) < _LONGEST_TEASER]
+
+
+def _is_index(paragraphs: list[str], teasers: list[str]) -> bool:
+    """Whether most of what was taken for the article comes from teasers."""
+    if len(teasers) < _FEWEST_TEASERS:
+        return False
+    teased = "".join("".join(teasers).split())
+    pieces = ["".join(paragraph.removeprefix("- ").split()) for paragraph in paragraphs[:200]]
+    return 3 * sum(len(piece) for piece in pieces if piece in teased) > 2 * sum(map(len, pieces))
+
+
+def _text(element: Any) -> str:
+    return " ".join(element.text_content().split())
 
 
 PAGE = Format(split, parse, has_named_fields=False)

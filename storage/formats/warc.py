@@ -1,61 +1,107 @@
-"""WARC, as in Common Crawl News: one record a response."""
+"""WARC, as in Common Crawl: one record a response, or in a WET file the text of one."""
 
+import io
 from collections.abc import Iterator
-from contextlib import suppress
-from email.message import Message
-from io import BufferedReader
 from typing import Any
 
 from ...models.errors import RejectedError, require
+from ...models.text.titles import without_site_name
 from ..fields import Fields
 from . import page
+from .damage import DamageError, reads_past_damage
 from .format import LARGEST_RECORD, Format, Hints, pack, unpack
 
+_WITHOUT_A_PAGE = ("warcinfo", "request", "metadata", "revisit")
+_CUT = "the file ends in the middle of a record"
 
-def split(stream: BufferedReader, hints: Hints) -> Iterator[bytes]:
+
+@reads_past_damage
+def split(stream: io.BufferedReader, hints: Hints) -> Iterator[bytes | DamageError]:
     """Each record is a line about the response, then its body."""
-    require("web", "warcio", "trafilatura")
+    require("web", "warcio", "trafilatura", "brotli")
     from warcio.archiveiterator import WARCIterator
 
     records = WARCIterator(stream)
-    end = 0
+    records.INC_RECORD = ""  # pyright: ignore[reportAttributeAccessIssue]  # it would be printed
+    end, kinds = 0, set()
     for record in records:
-        is_wanted = record.rec_type in ("response", "resource")
-        body = record.content_stream().read(LARGEST_RECORD + 1) if is_wanted else b""
+        kinds.add(record.rec_type)
+        is_wanted, errors = record.rec_type not in _WITHOUT_A_PAGE, records.err_count
+        body = _body(record) if is_wanted else b""
         end = records.get_record_offset() + records.get_record_length()
         if record.length is None or record.raw_stream.tell() < record.length:
-            raise EOFError("the file ends in the middle of a record")
-        if is_wanted:
+            raise DamageError(_CUT)
+        if records.err_count > errors:  # so its body may hold the next record
+            yield DamageError("a record does not end where its Content-Length says")
+        elif is_wanted:
             yield pack(_about(record)) + b"\n" + body
     stream.read(1)  # warcio takes damage for the end of the file
     if stream.tell() > end + len(b"\r\n\r\n"):
-        raise EOFError("the file ends in the middle of a record")
+        raise DamageError(_CUT)
+    if kinds - {"warcinfo"} == {"metadata"}:
+        raise DamageError("the file holds only metadata, as a WAT file does: give its WARC or WET")
+
+
+def _body(record: Any) -> bytes:
+    """Still compressed, since warcio would unpack it without a limit."""
+    from warcio.bufferedreaders import ChunkedDataReader
+
+    http = record.http_headers
+    is_chunked = http and "chunked" in http.get_header("Transfer-Encoding", "").lower()
+    return (ChunkedDataReader(record.raw_stream) if is_chunked else record.raw_stream).read(
+        LARGEST_RECORD + 1
+    )
 
 
 def _about(record: Any) -> Fields | RejectedError:
-    url, http = record.rec_headers.get_header("WARC-Target-URI"), record.http_headers
-    content = Message()
-    content["Content-Type"] = (http or record.rec_headers).get_header("Content-Type") or "text/html"
+    warc, http = record.rec_headers, record.http_headers
+    url = warc.get_header("WARC-Target-URI")
+    content_type = (http or warc).get_header("Content-Type") or "text/html"
+    kind = content_type.partition(";")[0].strip().lower()
     status = http.get_statuscode() if http else "200"
-    if status != "200" or "html" not in content.get_content_type():
-        return RejectedError("not_a_page", f"{url} gave {status} {content.get_content_type()}")
-    if record.rec_headers.get_header("WARC-Truncated"):
-        return RejectedError("not_a_page", f"the crawler saved only the start of {url}")
+    is_text = record.rec_type == "conversion" and kind == "text/plain"
+    if status != "200" or not (is_text or "html" in kind):
+        return RejectedError("not_a_page", f"{url} gave {status} {kind}")
+    if warc.get_header("WARC-Truncated") or warc.get_header("WARC-Segment-Number"):
+        return RejectedError("not_a_page", f"the crawler saved only a part of {url}")
     return {
-        "id": (record.rec_headers.get_header("WARC-Record-ID") or "").strip("<>"),
+        "id": (warc.get_header("WARC-Record-ID") or "").strip("<>"),
         "url": url,
-        "crawled": record.rec_headers.get_header("WARC-Date"),
-        "charset": content.get_content_charset(),
+        "crawled": warc.get_header("WARC-Date"),
+        "content_type": None if is_text else content_type,
+        "compression": http.get_header("Content-Encoding") if http else None,
     }
 
 
 def parse(record: bytes) -> Fields:
     line, _, body = record.partition(b"\n")
     about = unpack(line)
-    if charset := about.pop("charset"):
-        with suppress(LookupError, UnicodeDecodeError):  # the page may know better than its server
-            body = body.decode(charset)
-    return about | page.parse(body, about["url"])
+    content_type, compression = about.pop("content_type"), about.pop("compression")
+    if content_type is None:
+        return about | _from_text(body.decode())
+    # Some crawlers unpack the body and keep the header.
+    if compression and not body.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+        body = _unpacked(body, compression)
+    return about | page.parse(body, about["url"], content_type)
+
+
+def _unpacked(body: bytes, compression: str) -> bytes:
+    from urllib3 import HTTPResponse
+
+    headers = {"Content-Encoding": compression}
+    return HTTPResponse(io.BytesIO(body), headers, preload_content=False).read(
+        page.LARGEST_PAGE + 1
+    )
+
+
+def _from_text(text: str) -> Fields:
+    """A WET record has a line for each block of the page, the first of them its title."""
+    title, *blocks = text.strip().splitlines() or [""]
+    return (
+        {"title": without_site_name(title), "text": "\n\n".join(blocks)}
+        if blocks
+        else {"text": title}
+    )
 
 
 WARC = Format(split, parse, has_named_fields=False)
