@@ -1,12 +1,15 @@
 import json
 import os
+import re
 from datetime import UTC, datetime
 
+import fsspec
 import pytest
+from fsspec.implementations.memory import MemoryFileSystem
 from mainevent.models import MainEventError
 from mainevent.storage.articles import ArticleReader
-from mainevent.storage.dates import parse_date
 from mainevent.storage.formats import JSON_LINES
+from mainevent.storage.reading import read_articles
 from mainevent.storage.shards import list_shards
 
 
@@ -66,7 +69,9 @@ def test_half_an_emoji_keeps_its_place():
     ],
 )  # fmt: skip
 def test_dates_become_utc(text):
-    assert parse_date(text) == datetime(2026, 3, 9, 14, 30, tzinfo=UTC)
+    assert one({"text": "It shut.", "date": text}).published == datetime(
+        2026, 3, 9, 14, 30, tzinfo=UTC
+    )
 
 
 @pytest.mark.parametrize(
@@ -147,3 +152,60 @@ def test_a_folder_that_cannot_be_listed_is_not_left_out(tmp_path, monkeypatch):
     for given in (tmp_path, tmp_path / "**/*.jsonl"):
         with pytest.raises(PermissionError):
             list_shards([str(given)])
+
+
+def listed(*inputs):
+    return [shard.url.rpartition("/")[2] for shard in list_shards(map(str, inputs))]
+
+
+def test_links_to_folders_are_followed_once(tmp_path):
+    for name in ("news", "news-all"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / f"{name}.jsonl").touch()
+    (tmp_path / "news-all/older").symlink_to("../news")
+    (tmp_path / "news/newer").symlink_to("../news-all")
+    for given in ("news-all", "news-all/*"):
+        assert listed(tmp_path / given) == ["news-all.jsonl", "news.jsonl"]
+
+
+def test_a_links_name_gives_the_format(tmp_path):
+    (tmp_path / "blobs").mkdir()
+    (tmp_path / "blobs/9f2c1e").write_text('{"text": "It shut."}')
+    (tmp_path / "train.jsonl").symlink_to("blobs/9f2c1e")
+    for given in (tmp_path, tmp_path / "train.jsonl", tmp_path / "*.jsonl"):
+        [article] = read_articles([str(given)], ArticleReader())
+        assert (article.shard, article.text) == (f"file://{tmp_path}/train.jsonl", "It shut.")
+
+
+def test_a_pipe_is_skipped_and_named(tmp_path, caplog):
+    os.mkfifo(tmp_path / "pipe.jsonl")
+    (tmp_path / "a.jsonl").touch()
+    assert (listed(tmp_path), "pipe.jsonl" in caplog.text) == (["a.jsonl"], True)
+
+
+def test_a_name_that_is_not_utf8_is_escaped(tmp_path):
+    for name in (b"caf\xe9.txt", b"th%E9.txt"):
+        (tmp_path / os.fsdecode(name)).write_text("It shut.")
+    assert [
+        (each.shard.rpartition("/")[2], each.text)
+        for each in read_articles([str(tmp_path)], ArticleReader())
+    ] == [("caf%E9.txt", "It shut."), ("th%E9.txt", "It shut.")]
+
+
+def test_an_azure_url_keeps_its_account():
+    class Azure(MemoryFileSystem):
+        protocol = "abfss"
+
+        @classmethod
+        def _strip_protocol(cls, path):
+            return super()._strip_protocol(re.sub(r"^abfss://|@[^/]*", "", path))
+
+        @staticmethod
+        def _get_kwargs_from_urls(url):
+            return {"account_name": re.search(r"@(\w+)", url)[1]}
+
+    fsspec.register_implementation("abfss", Azure, clobber=True)
+    folder = "abfss://container@account.dfs.core.windows.net/x"
+    fsspec.url_to_fs(folder)[0].pipe_file(f"{folder}/a.txt", b"It shut.")
+    [article] = read_articles([folder], ArticleReader())
+    assert (article.shard, article.text) == (f"{folder}/a.txt", "It shut.")
