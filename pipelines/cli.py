@@ -3,16 +3,17 @@
 import argparse
 import io
 import logging
-import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NoReturn
 
 from ..models.errors import MainEventError, UsageError
+from ..models.runtime.stores import refuse_secrets
 from ..storage.outcome import UNFINISHED, WRONG_USAGE
 from .commands import evaluate, extract, label, outline, report, run, train
 from .logs import cause_of, configure_logs
+from .terminal import discard_output, printable
 
 _COMMANDS = {
     "run": run,
@@ -38,21 +39,22 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = _parse(list(sys.argv[1:] if argv is None else argv))
         return _COMMANDS[arguments.command].main(arguments)
     except BrokenPipeError:  # as after `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard_output()
         return 0
     except (MainEventError, OSError) as error:
-        print(f"mainevent: {error}", file=sys.stderr)
+        _complain(str(error))
         return WRONG_USAGE if isinstance(error, UsageError) else UNFINISHED
     except Exception as error:  # each store's client has its own, outside OSError
         logging.getLogger("traceback").exception("unexpected")
-        print(
-            f"mainevent: {type(error).__name__}: {cause_of(error)} (MAINEVENT_LOG=info shows where)",
-            file=sys.stderr,
-        )
+        _complain(f"{type(error).__name__}: {cause_of(error)} (MAINEVENT_LOG=info shows where)")
         return UNFINISHED
     except KeyboardInterrupt:
-        print("mainevent: interrupted", file=sys.stderr)
+        _complain("interrupted")
         return UNFINISHED
+
+
+def _complain(message: str) -> None:
+    print(f"mainevent: {printable(message)}", file=sys.stderr)
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:
@@ -62,6 +64,8 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     for name, module in _COMMANDS.items():
         module.configure(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
     split = argv.index("--") if "--" in argv else len(argv)
+    for argument in argv[:split]:  # before any message can repeat one
+        refuse_secrets(argument)
     arguments = parser.parse_args(argv[:split])
     if argv[split + 1 :] and "beam_options" not in arguments:
         raise UsageError(f"{arguments.command} takes no Beam options")

@@ -1,11 +1,35 @@
 """Shows results to a person. Article text is shown as text, never obeyed as markup or escapes."""
 
+import os
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 
 def printable(text: str) -> str:
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+    """One line, with any control character spelt out, as in \\x1b."""
+    return text if text.isprintable() else "".join(map(_visible, text))
+
+
+def _visible(character: str) -> str:
+    if character.isprintable():
+        return character
+    is_control = character < "\xa0" and not character.isspace()
+    return f"\\x{ord(character):02x}" if is_control else " "
+
+
+def show(text: str) -> bool:
+    """Prints, and returns whether anyone is still reading: after `| head`, nobody is."""
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:
+        discard_output()
+        return False
+    return True
+
+
+def discard_output() -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def by_count(counts: Mapping[str, int]) -> str:

@@ -36,6 +36,17 @@ def check_expansion(packed: int, size: int) -> None:
         raise ValueError(f"the file unpacks to more than {_MOST_EXPANSION} times its size")
 
 
+class Expansion:
+    """Adds up what a file expands to, and raises once that is too much."""
+
+    def __init__(self, packed: int) -> None:
+        self._packed, self._size = packed, 0
+
+    def add(self, size: int) -> None:
+        self._size += size
+        check_expansion(self._packed, self._size)
+
+
 def as_utf8(stream: io.BufferedReader, encoding: str | None) -> io.BufferedReader:
     """Bytes that the encoding lacks stay invalid, so that they cost only their own record."""
     if encoding is None:

@@ -16,18 +16,30 @@ from .cache import cached
 
 Listing = dict[str, dict[str, Any]]
 
-_HAS_SECRET = re.compile(r"://[^/@]*:[^@]*@|https?://.*\?.*=")
+_HAS_SECRET = re.compile(
+    r"://[^/@:]*+:[^@\s]*+@"  # a password
+    r"|\b(?:https?|(?:web)?davs?|s3a?|gc?s)://[^/@\s]*+@"  # where no user is named, a token
+    r"|\bhttps?://[^?\s]*+\?(?:[^=\s]*+=|[\w-]{16})"
+    r"|://[^?\s]*+\?\w++=",  # elsewhere, a question mark may be a glob's
+    re.IGNORECASE,
+)
 # At their lower levels these log request headers, with the credentials in them.
 _CLIENT_LOGS = ("aiobotocore", "botocore", "s3fs", "gcsfs", "google.auth", "urllib3")
 _EXTRAS = {"s3": "s3", "s3a": "s3", "gs": "gcs", "gcs": "gcs"}
 _VERSION_KEYS = ("ETag", "etag", "generation", "mtime", "updated", "last_modified", "created")
 
 
-def open_store(url: str) -> tuple[fsspec.AbstractFileSystem, str]:
-    if _HAS_SECRET.search(url):  # URLs are written to the manifest and to every row
+def refuse_secrets(text: str) -> None:
+    """URLs are printed, and written to the manifest and to every row."""
+    if _HAS_SECRET.search(text):
         raise UsageError(
-            "a URL may hold no password and no query: give credentials through fsspec's configuration"
+            "a URL may hold no password, token or query:"
+            " give credentials through fsspec's configuration"
         )
+
+
+def open_store(url: str) -> tuple[fsspec.AbstractFileSystem, str]:
+    refuse_secrets(url)
     if "::" in url and "://" in url:
         raise UsageError(f"{url} chains several stores: give one URL")
     try:
@@ -63,8 +75,13 @@ def url_in(store: fsspec.AbstractFileSystem, path: str, like: str) -> str:
     url = store.unstrip_protocol(path)
     scheme, _, rest = url.partition("://")
     host = like.partition("://")[2].partition("/")[0]
-    has_own_host = "host" in store.storage_options  # as ftp:// and hdfs://, whose paths lack it
-    return f"{scheme}://{host}/{rest.lstrip('/')}" if has_own_host else url
+    if "host" in store.storage_options:  # as ftp:// and hdfs://, whose paths lack it
+        return f"{scheme}://{host}/{rest.lstrip('/')}"
+    if "@" in host:  # as abfss://container@account, whose paths start with the container
+        return f"{like.partition('://')[0]}://{host}/{rest.lstrip('/').partition('/')[2]}".rstrip(
+            "/"
+        )
+    return url
 
 
 def stamp_of(info: dict[str, Any]) -> str:

@@ -1,6 +1,7 @@
 """Main events and summaries of a few articles, at once."""
 
 import json
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -12,15 +13,16 @@ from ...storage.articles import Article, ArticleReader, Reject
 from ...storage.formats import JSON, TEXT
 from ...storage.formats.json_records import opens_as_json
 from ...storage.outcome import DONE, DONE_WITH_PROBLEMS, UNFINISHED, too_many_rejects
-from ...storage.reading import UNREADABLE, read_articles, read_stream
+from ...storage.reading import UNREADABLE, read_files, read_stream, requiring_text
 from ...storage.streams import BLOCK, unpacked
 from ...storage.units import MOST_RECORDS
 from ...transforms.chunk import Chunk
 from ...transforms.story import Row, as_one_story
 from .. import options
-from ..terminal import printable
+from ..terminal import printable, show
 
 _STANDARD_INPUT = "-"
+_UNESCAPED_CONTROL = re.compile("[\x7f-\x9f]")  # JSON allows these, and terminals obey some
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -47,20 +49,24 @@ def main(arguments: Namespace) -> int:
     digests: list[Row] = []
     for chunk in _chunks(arguments):
         digests += chunk.digests
-        for event in () if arguments.together else chunk.events:
-            print(_as_json(event) if arguments.json else _readable(event))
+        events = () if arguments.together else chunk.events
+        is_read = all(
+            show(_as_json(each) if arguments.json else _readable(each)) for each in events
+        )
         for reject in chunk.rejects:
             message = f"mainevent: {reject.shard} record {reject.record}: {reject.reason}: {reject.detail}"
             print(printable(message), file=sys.stderr)
             is_damaged |= reject.reason == UNREADABLE
         shown, rejected = shown + len(chunk.events), rejected + len(chunk.rejects)
+        if not is_read:
+            break
     if not shown + rejected:
         raise MainEventError("the input is empty")
     if not shown:
         return UNFINISHED
     if arguments.together:
         story = as_one_story(digests, options.extractor(arguments))
-        print(_as_json(story) if arguments.json else _readable_story(story))
+        show(_as_json(story) if arguments.json else _readable_story(story))
     return (
         DONE_WITH_PROBLEMS if is_damaged or too_many_rejects(rejected, shown + rejected) else DONE
     )
@@ -68,7 +74,8 @@ def main(arguments: Namespace) -> int:
 
 def _chunks(arguments: Namespace) -> Iterator[Chunk]:
     extractor = options.extractor(arguments)
-    records = _records(arguments.files or [_STANDARD_INPUT], options.reader(arguments))
+    files = arguments.files or [_STANDARD_INPUT]
+    records = requiring_text(_records(files, options.reader(arguments)))
     batches = iter(lambda: list(islice(records, MOST_RECORDS)), [])
     chunks = (
         Chunk.extract(number, batch, extractor, for_stories=arguments.together)
@@ -84,7 +91,7 @@ def _chunks(arguments: Namespace) -> Iterator[Chunk]:
 
 
 def _records(files: list[str], reader: ArticleReader) -> Iterator[Article | Reject]:
-    yield from read_articles([file for file in files if file != _STANDARD_INPUT], reader)
+    yield from read_files([file for file in files if file != _STANDARD_INPUT], reader)
     if _STANDARD_INPUT in files:
         stream = unpacked(sys.stdin.buffer)
         kind = JSON if opens_as_json(stream.peek(BLOCK)) else TEXT
@@ -92,7 +99,8 @@ def _records(files: list[str], reader: ArticleReader) -> Iterator[Article | Reje
 
 
 def _as_json(event: Row) -> str:
-    return json.dumps(event, ensure_ascii=False, default=lambda date: date.isoformat())
+    line = json.dumps(event, ensure_ascii=False, default=lambda date: date.isoformat())
+    return _UNESCAPED_CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", line)
 
 
 def _readable(event: Row) -> str:

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from ...storage.outcome import DONE
 from .. import options
-from ..terminal import printable
+from ..terminal import printable, show
 
 _DATE = re.compile(r"\{date(?::([^{}]+))?\}")
 
@@ -75,7 +75,7 @@ def main(arguments: Namespace) -> int:
         plan = job.plan(inputs, output, overwrite=arguments.overwrite)
         manifest = job.run(plan)
     if manifest.status == "running":
-        print(f"Submitted. {plan.dataset.url}/_manifest.json will say when the job is done.")
+        _show([f"Submitted. {plan.dataset.url}/_manifest.json will say when the job is done."])
         return DONE
     _show(closing_lines(plan, manifest, time.perf_counter() - started))
     return manifest.exit_status
@@ -93,4 +93,4 @@ def _dated(url: str, day: date) -> str:
 
 
 def _show(lines: list[str]) -> None:
-    print("\n".join(map(printable, lines)))
+    show("\n".join(map(printable, lines)))

@@ -38,3 +38,10 @@ def check_count(read: int, expected: int, what: str) -> None:
     """For a reader that has a second count, such as of opening tags, to hold its parser to."""
     if read < expected:
         raise DamageError(f"only {read:,} of {expected:,} {what} could be read")
+
+
+def hole_in(record: bytes) -> DamageError | None:
+    """A crash or a broken download leaves zeros, which join the start of one text to another's end."""
+    if 0 in record and bytes(8) in record:
+        return DamageError("part of the file is overwritten with zeros")
+    return None

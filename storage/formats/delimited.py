@@ -3,27 +3,28 @@
 import csv
 import io
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from ...models.errors import RejectedError
-from ..fields import Fields, plain_name
-from .format import ENCODING_ADVICE, LARGEST_RECORD, Format, Hints, pack, unpack
+from .damage import DamageError, hole_in, reads_past_damage
+from .format import ENCODING_ADVICE, LARGEST_RECORD, Format, Hints, pack, text_stream, unpack
+from .table import HEADER_REACH, SEPARATORS, find_header, named_cells
 
-_SEPARATORS = ",\t;|"
-_HEADER_REACH = 30  # lines
-_LONGEST_NAME = 40
-_NULLS = frozenset(("", "NULL", "null", "\\N", "NA", "N/A", "#N/A", "NaN", "nan"))
 _UNDECODED = re.compile("[\0\udc80-\udcff]")
+_CODE = re.compile(r'[^\s\d"]*+\d')  # as an id, a date or a URL starts, and prose seldom does
+_COMMA_IN_PROSE = re.compile(r"[^,]*+,[ \d]")
+_COMMA_BETWEEN_CELLS = re.compile(r",(?! |\d{3}[ .])")
+_LINE_ENDS = "\r\n"
 
 
 class _Lines(Iterator[str]):
     """Remembers the lines of the present row, so that a stray quote can give them back."""
 
-    def __init__(self, stream: io.BufferedReader, encoding: str | None) -> None:
+    def __init__(self, stream: io.BufferedReader) -> None:
         csv.field_size_limit(LARGEST_RECORD + 1)
-        self._text = io.TextIOWrapper(stream, encoding or "utf-8", "surrogateescape")
+        self._text = io.TextIOWrapper(stream, "utf-8", "surrogateescape", newline="")
         self._size = 0
         self._given_back: deque[str] = deque()
         self._allowance = 1000  # of lines to give back, which keeps the time linear
@@ -42,7 +43,7 @@ class _Lines(Iterator[str]):
             raise StopIteration
         self._size = len(line) + (self._size if self.row else 0)
         if self._size > LARGEST_RECORD:
-            raise ValueError(
+            raise DamageError(
                 f"a row exceeds {LARGEST_RECORD // 2**20} MB, or a quote is never closed"
             )
         self.row.append(line.removeprefix("\ufeff"))
@@ -53,90 +54,108 @@ class _Lines(Iterator[str]):
         self._given_back.extendleft(reversed(self.row[count:]))
         self._allowance -= len(self.row[count:])
         if self._allowance < 0:
-            raise ValueError("quotes are out of place throughout the file")
+            raise DamageError("quotes are out of place throughout the file")
         del self.row[count:]
 
 
-def split(stream: io.BufferedReader, hints: Hints) -> Iterator[bytes]:
-    lines = _Lines(stream, hints.encoding)
+@reads_past_damage
+def split(stream: io.BufferedReader, hints: Hints) -> Iterator[bytes | DamageError]:
+    lines = _Lines(text_stream(stream, hints))
     header, separator = _read_header(lines, hints)
     for cells in _rows(lines, separator, len(header)):
-        if isinstance(cells, RejectedError):
-            yield pack(cells)
+        if isinstance(cells, DamageError):
+            yield cells
+        elif "\0" in (row := "".join(lines.row)) and (
+            hole := hole_in(row.encode(errors="replace"))
+        ):
+            yield hole
+        elif isinstance(cells, str):
+            yield pack(RejectedError("invalid_row", cells))
+            if _may_hold_two_rows(row, separator, len(header)):
+                yield DamageError(f"rows may have run together: {cells}")
         elif any(map(str.strip, cells)) and cells != header:
-            yield pack(_fields(header, cells, separator))
-            if len(cells) < len(header) and not lines.row[-1].endswith("\n"):
-                raise EOFError("the file ends in the middle of a row")
-
-
-def has_text_column(stream: io.BufferedReader, hints: Hints) -> bool:
-    header, _ = _read_header(_Lines(stream, hints.encoding), hints)
-    return _likeness(header, hints)[0]
-
-
-def is_header(line: str, hints: Hints) -> bool:
-    """Whether a line is surely no prose. Each known name, a text column and tabs count as signs."""
-    cells = [plain_name(cell.strip('"')) for cell in re.split(f"[{_SEPARATORS}]", line.strip())]
-    signs = sum(_likeness(cells, hints)) + ("\t" in line.strip())
-    return signs >= 3 and max(map(len, cells)) <= _LONGEST_NAME
-
-
-def _likeness(cells: list[str], hints: Hints) -> tuple[bool, int]:
-    """To a header: whether the cells name the text, and how many of our fields they name."""
-    names = set(map(plain_name, cells))
-    return not names.isdisjoint(hints.text_names), len(names & hints.names)
+            yield pack(named_cells(header, cells))
+            if len(cells) < len(header) and row[-1:] not in _LINE_ENDS:
+                yield DamageError("the file ends in the middle of a row")
 
 
 def _read_header(lines: _Lines, hints: Hints) -> tuple[list[str], str]:
-    """Of the first lines, the one that names the text and the most other fields."""
-    best, count, header, separator = (False, -1), 0, [], ","
-    for line in islice(filter(str.strip, lines), _HEADER_REACH):
-        for candidate in sorted(_SEPARATORS, key=line.count, reverse=True):
-            cells = next(csv.reader([line], delimiter=candidate, skipinitialspace=True))
-            if (likeness := _likeness(cells, hints)) > best:
-                best, count, header, separator = likeness, len(lines.row), cells, candidate
-        if best > (True, 1):
-            break
+    tried: list[tuple[int, str]] = []  # the lines read so far, and the separator
+
+    def readings() -> Iterator[list[str]]:
+        for line in islice(filter(str.strip, lines), HEADER_REACH):
+            first, *others = sorted(SEPARATORS, key=line.count, reverse=True)
+            for separator in (first, *(other for other in others if other in line)):
+                tried.append((len(lines.row), separator))
+                yield next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+
+    header = find_header(readings(), hints)
+    count, separator = tried[header.place] if tried else (0, ",")
     lines.keep(count)
-    if not best[0] and _UNDECODED.search("".join(lines.row)):
-        raise ValueError(f"the header is not {hints.encoding or 'UTF-8'}: {ENCODING_ADVICE}")
-    for name, times in Counter(map(plain_name, header)).items():
-        if times > 1 and name in hints.names:
-            raise ValueError(f"{times} columns are named {name!r}: rename all but one")
-    return header, separator
+    if not header.has_text and _UNDECODED.search("".join(lines.row)):
+        raise DamageError(f"the header is not {hints.encoding or 'UTF-8'}: {ENCODING_ADVICE}")
+    return header.cells, separator
 
 
-def _rows(lines: _Lines, separator: str, width: int) -> Iterator[list[str] | RejectedError]:
+def _rows(lines: _Lines, separator: str, width: int) -> Iterator[list[str] | str | DamageError]:
+    """Each row's cells, or what is wrong with it."""
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=separator != "\t")
+    broken: list[int] = []  # the code columns of a bad row, until another row has them
     while True:
         lines.row = []
         try:
-            yield next(reader)
+            cells = next(reader)
         except StopIteration:
             return
         except csv.Error:
-            literal = lines.row[0].removesuffix("\n").split(separator)
-            if separator == "\t" and len(literal) == width:  # many TSV writers never quote
-                yield literal
-            elif lines.has_ended:
-                yield RejectedError("invalid_row", "a quote is never closed")
-                raise EOFError("the file ends inside a quoted cell") from None
-            else:
-                yield RejectedError("invalid_row", "a quote is out of place")
+            cells = None
+        if cells is None or (len(lines.row) > 1 and _are_rows(lines.row, separator, width)):
+            has_ended = lines.has_ended
             lines.keep(1)
+            cells = lines.row[0].rstrip(_LINE_ENDS).split(separator)
+            if separator != "\t" or len(cells) != width:  # many TSV writers never quote
+                broken = broken or _code_columns(cells)
+                yield f"a quote is {'never closed' if has_ended else 'out of place'}"
+                if has_ended:
+                    yield DamageError("the file ends inside a quoted cell")
+                continue
+        if len(cells) > width and any(map(str.strip, cells[width:])):
+            yield f"{len(cells)} cells under {width} names: a cell with {separator!r} needs quotes"
+        elif broken and any(cells) and set(broken).isdisjoint(_code_columns(cells)):
+            yield "the line is part of a row in which a quote is out of place"
+        else:
+            broken = broken if not any(cells) else []
+            yield cells
 
 
-def _fields(header: list[str], cells: list[str], separator: str) -> Fields | RejectedError:
-    if any(map(str.strip, cells[len(header) :])):
-        return RejectedError(
-            "invalid_row",
-            f"{len(cells)} cells under {len(header)} names: a cell with {separator!r} needs quotes",
-        )
-    values = [None if cell.strip() in _NULLS else cell for cell in cells]
-    values += [None] * (len(header) - len(cells))
-    return {
-        name.strip(): value for name, value in zip(header, values, strict=False) if name.strip()
-    }
+def _are_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Whether the lines of a quoted cell are really rows, between two stray quotes."""
+    if width < 2 or lines[-1].count(separator) < width - 1:
+        return False
+    first, *others = (line.rstrip(_LINE_ENDS).split(separator) for line in lines if line.strip())
+    if not others or any(len(cells) != width for cells in (first, *others)):
+        return False
+    if separator == "," and all(map(_COMMA_IN_PROSE.match, lines[1:])) and len(others) < 3:
+        return False
+    if codes := set(_code_columns(first)):
+        return all(codes.intersection(_code_columns(cells)) for cells in others)
+    is_prose = len(others) < 2 or any(f"{separator} " in line for line in lines)
+    return all(cells[0] for cells in others) and (separator == "\t" or not is_prose)
+
+
+def _may_hold_two_rows(line: str, separator: str, width: int) -> bool:
+    """Whether a line break seems lost: there are cells to spare, and a second row could start."""
+    cells = _COMMA_BETWEEN_CELLS.split(line) if separator == "," else line.split(separator)
+    joints = [cell.rstrip('"') for cell in cells[1 : max(0, len(cells) - width) + 1]]
+    if _CODE.match(line.lstrip('"')):
+        return any(_CODE.match(joint.rpartition(" ")[2].rpartition('"')[2]) for joint in joints)
+    return bool(joints)
+
+
+def _code_columns(cells: list[str]) -> list[int]:
+    """Up to any quote, after which the cells are in doubt."""
+    sure = takewhile(lambda cell: not cell.startswith('"'), cells)
+    return [column for column, cell in enumerate(sure) if _CODE.match(cell)]
 
 
 DELIMITED = Format(split, unpack)

@@ -4,97 +4,101 @@ import codecs
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from io import BufferedReader
-from typing import Any
 
 from ...models.errors import RejectedError
-from ..fields import Fields, by_plain_name
-from ..streams import BLOCK, as_utf8
-from .format import LARGEST_RECORD, Format, Hints
-from .json_values import split_values
+from ..fields import Fields
+from ..streams import BLOCK
+from .damage import DamageError, hole_in, reads_past_damage
+from .format import LARGEST_RECORD, Format, Hints, text_stream
+from .json_values import Found, RecordFinder
 
 DEEPEST = 100
-_REPLY_LISTS = ("articles", "items", "results", "data", "posts", "news", "records")
+_TOO_DEEP = f"the record is nested more than {DEEPEST} levels deep"
+_NESTED = (dict, list)
 _IS_NOT_LINES = re.compile(rb"\s*(?:\[\s*[{\]]|\{\s*\n|(?=[^\n]*+\Z).*?\}\r\s*\{)")
 _IS_LINES = re.compile(rb"\s*\{[^\n]*\}\s*\n\s*\{")
 _JSON_START = re.compile(rb'[\xef\xbb\xbf\s[]*\{\s*"')
+_OBJECT_OUTSIDE_FIELD = re.compile(rb'\{(?<!":\{)(?<!": \{)')
+_DECODER = json.JSONDecoder(strict=False)
 
 
 def opens_as_json(start: bytes) -> bool:
     return _JSON_START.match(start) is not None
 
 
-def _split_lines(stream: BufferedReader, hints: Hints) -> Iterator[bytes]:
-    stream = as_utf8(stream, hints.encoding)
-    return _opened(
-        split_values(stream) if _IS_NOT_LINES.match(_head(stream)) else _lines(stream), hints
-    )
+@reads_past_damage
+def _split_lines(stream: BufferedReader, hints: Hints) -> Found:
+    stream = text_stream(stream, hints)
+    return (_values if _IS_NOT_LINES.match(_head(stream)) else _lines)(stream, hints)
 
 
-def _split_any(stream: BufferedReader, hints: Hints) -> Iterator[bytes]:
-    stream = as_utf8(stream, hints.encoding)
-    return _opened(
-        _lines(stream) if _IS_LINES.match(_head(stream)) else split_values(stream), hints
-    )
+@reads_past_damage
+def _split_any(stream: BufferedReader, hints: Hints) -> Found:
+    stream = text_stream(stream, hints)
+    return (_lines if _IS_LINES.match(_head(stream)) else _values)(stream, hints)
 
 
 def _head(stream: BufferedReader) -> bytes:
-    return stream.peek(BLOCK).removeprefix(codecs.BOM_UTF8).lstrip()
+    return stream.peek(BLOCK).lstrip()
 
 
-def _lines(stream: BufferedReader) -> Iterator[bytes]:
+def _values(stream: BufferedReader, hints: Hints) -> Found:
+    return RecordFinder(hints).records(iter(stream.read1, b""))
+
+
+def _lines(stream: BufferedReader, hints: Hints) -> Found:
+    finder = RecordFinder(hints)
     while line := stream.readline(LARGEST_RECORD + 1):
-        end = line
-        while len(end) > LARGEST_RECORD and not end.endswith(b"\n"):
-            end = stream.readline(LARGEST_RECORD + 1)
-        line = line.removeprefix(codecs.BOM_UTF8)
-        if line and not line.isspace():
-            yield line
-            if not end.endswith(b"\n") and not line.rstrip().endswith(b"}"):
-                raise EOFError("the file ends in the middle of a line")
+        is_whole = len(line) <= LARGEST_RECORD or line.endswith(b"\n")
+        line = line.removeprefix(codecs.BOM_UTF8)  # files may have been joined
+        if not is_whole:
+            yield from finder.records(_rest_of_line(line, stream), is_line=True)
+        elif line and not line.isspace():
+            if (finder.has_seen_text and _is_one_object(line)) or b'":' not in line:
+                yield hole_in(line) or line
+            else:
+                found = list(finder.records(iter([line]), is_line=True))
+                yield from [line] if found == [line.strip()] else found
+            if not line.endswith(b"\n") and not line.rstrip().endswith((b"}", b"]")):
+                yield DamageError("the file ends in the middle of a line")
 
 
-def _opened(records: Iterator[bytes], hints: Hints) -> Iterator[bytes]:
-    """The records, or the articles inside them for as long as they are replies."""
-    for record in records:
-        if (articles := _articles_in(record, hints)) is None:
-            yield record
-            yield from records
-        else:
-            yield from (json.dumps(article).encode() for article in articles)
+def _is_one_object(line: bytes) -> bool:
+    """A quick test, which fails for a reply and for records that have run together."""
+    first_key = line[1 : line.find(b":") + 1]
+    return (
+        line.startswith(b'{"')
+        and line.find(first_key, 2) < 0
+        and (line.find(b"{", 1) < 0 or not _OBJECT_OUTSIDE_FIELD.search(line, 1))
+    )
 
 
-def _articles_in(record: bytes, hints: Hints) -> list[Any] | None:
-    with suppress(ValueError):
-        fields = by_plain_name(parse(record))
-        if not any(name in fields for name in hints.text_names):
-            lists = (fields.get(name) for name in _REPLY_LISTS)
-            return next((each for each in lists if isinstance(each, list)), None)
-    return None
+def _rest_of_line(piece: bytes, stream: BufferedReader) -> Iterator[bytes]:
+    yield piece
+    while not piece.endswith(b"\n") and (piece := stream.readline(BLOCK)):
+        yield piece
 
 
 def parse(record: bytes) -> Fields:
-    too_deep = RejectedError("too_deep", f"the record is nested more than {DEEPEST} levels deep")
     try:
-        fields = json.loads(record.decode(), strict=False)
+        fields = _DECODER.decode(record.decode())
     except json.JSONDecodeError as error:
         raise RejectedError("invalid_json", str(error)) from error
     except RecursionError:
-        raise too_deep from None
+        raise RejectedError("too_deep", _TOO_DEEP) from None
     if not isinstance(fields, dict):
         raise RejectedError("not_an_object", f"the record is a JSON {type(fields).__name__}")
     if _depth(fields) > DEEPEST:
-        raise too_deep
+        raise RejectedError("too_deep", _TOO_DEEP)
     return fields
 
 
 def _depth(fields: Fields) -> int:
-    depth, level = 0, [fields]
-    while level:
-        members = (each.values() if isinstance(each, dict) else each for each in level)
+    depth, values = 1, fields.values()
+    while level := [value for value in values if type(value) in _NESTED]:
+        values = [v for each in level for v in (each.values() if type(each) is dict else each)]
         depth += 1
-        level = [value for values in members for value in values if isinstance(value, dict | list)]
     return depth
 
 

@@ -3,45 +3,96 @@
 The `<doc>` files are not valid XML: they have no root, and their text has bare `&` and `<`.
 """
 
-import codecs
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from io import BufferedReader
 
 from ...models.errors import RejectedError
 from ...models.text.document import resolve_entities
-from ..fields import Fields
-from ..streams import BLOCK, as_utf8
-from .delimited import is_header
-from .format import LARGEST_RECORD, Format, Hints
+from ..fields import Fields, plain_name
+from ..streams import BLOCK
+from .damage import DamageError, hole_in, reads_past_damage
+from .exports import refuse_export
+from .format import LARGEST_RECORD, PACKED, Format, Hints, pack, text_stream, unpack
 from .json_records import opens_as_json
+from .table import is_header
 
-_PROLOGUE = rb"(?:\s|<!--.*?-->|<[?!][^<>]*>)*+"  # comments, a declaration, a doctype
-_BEFORE_FIRST_DOC = re.compile(
-    rb"(?:\xef\xbb\xbf)?%b(?:<\w[^<>]*>%b)??(?=<doc[\s>])" % (_PROLOGUE, _PROLOGUE),
-    re.IGNORECASE | re.DOTALL,
-)
+COMMENT = re.compile(rb"<!--(?:.*?-->|.*)", re.DOTALL)
 _DOC = re.compile(rb"<doc[\s>]", re.IGNORECASE)
-_TAG = re.compile(r"<(?!doc[\s>])(\w+)(?:\s[^<>]*)?>", re.IGNORECASE)
+_DOC_END = re.compile(rb"</doc\s*+>", re.IGNORECASE)
+_DOC_WITH_FIELD = re.compile(rb"<doc(?:\s[^<>]*+)?>\s*+<\w", re.IGNORECASE)
+_TAGS_THEN_DOC = re.compile(rb"(?:\s|<(?!doc[\s>])[^<>]*+>)*+(?=<doc[\s>])", re.IGNORECASE)
+_ANY_TAG = re.compile(rb"<(/?\w++)[\s>]")
+_TAG = re.compile(r"<(?!doc[\s>])(\w++)(?:\s[^<>]*+)?>", re.IGNORECASE)
+_LONGEST_HEADING = 1000  # bytes of other text before the first <doc>
 
 
-def opens_with_doc(start: bytes) -> bool:
-    return _BEFORE_FIRST_DOC.match(start) is not None
+def first_doc(start: bytes) -> int | None:
+    """Its place, after any prologue or heading. Prose that mentions the tag has none."""
+    start = COMMENT.sub(lambda comment: b" " * len(comment[0]), start)
+    if tags := _TAGS_THEN_DOC.match(start):
+        return tags.end()
+    return doc.start() if (doc := _DOC_WITH_FIELD.search(start)) else None
 
 
-def split(stream: BufferedReader, hints: Hints) -> Iterator[bytes]:
-    stream = as_utf8(stream, hints.encoding)
+@reads_past_damage
+def split(stream: BufferedReader, hints: Hints) -> Iterator[bytes | DamageError]:
+    stream = text_stream(stream, hints)
     start = stream.read1(BLOCK)
-    if before := _BEFORE_FIRST_DOC.match(start):
-        yield from _split_docs(bytearray(start[before.end() :]), stream)
+    if (place := first_doc(start)) is None:
+        yield _plain_article(start + stream.read(LARGEST_RECORD), hints)
         return
-    start = start.removeprefix(codecs.BOM_UTF8)
-    # As one article, all records but the first would be lost without a word.
-    if opens_as_json(start):
-        raise ValueError("the text looks like JSON: give it as a file named .json")
-    if is_header(start.lstrip().partition(b"\n")[0].decode(errors="replace"), hints):
-        raise ValueError("the text looks like a table: give it as a file named .csv")
-    yield start + stream.read(LARGEST_RECORD)
+    yield from _outside_docs(COMMENT.sub(b"", start[:place]), hints)
+    for doc in _split_docs(bytearray(start[place:]), stream):
+        if hole := hole_in(doc):
+            yield hole
+        elif _count_texts(doc, hints) <= 1:
+            yield doc
+        else:  # the next one has lost its opening tag
+            end = closing.end() if (closing := _DOC_END.search(doc)) else 0
+            if end and _count_texts(doc[:end], hints) <= 1:
+                yield doc[:end]
+                doc = doc[end:]
+            yield from _outside_docs(doc, hints)
+
+
+def _plain_article(text: bytes, hints: Hints) -> bytes:
+    """Refuses a file of many records, since as one article all but the first would be lost."""
+    if opens_as_json(text):
+        raise DamageError("the text looks like JSON: give it as a file named .json")
+    if is_header(text[:BLOCK].lstrip().partition(b"\n")[0].decode(errors="replace"), hints):
+        raise DamageError("the text looks like a table: give it as a file named .csv")
+    if _DOC_WITH_FIELD.search(text) and _DOC_END.search(text):
+        raise DamageError("the file has a row of <doc> after other text: remove that text")
+    if hole := hole_in(text):
+        raise hole
+    refuse_export(text)
+    return text
+
+
+def _outside_docs(data: bytes, hints: Hints) -> Iterator[bytes | DamageError]:
+    texts = _count_texts(data, hints)
+    if texts == 1:
+        yield pack(RejectedError("invalid_markup", "<doc> is never opened"))
+    elif texts or len(data) > _LONGEST_HEADING or hole_in(data):
+        yield DamageError("some texts have no <doc> of their own")
+
+
+def _count_texts(data: bytes, hints: Hints) -> int:
+    """By the outermost tag that names a text, of which one half may be lost."""
+    tags = _ANY_TAG.findall(data)
+    for names in (hints.sure_text_names, hints.text_names):
+        for tag in tags:
+            if _field_name(tag) in names:
+                name = tag.lstrip(b"/")
+                return max(tags.count(name), tags.count(b"/" + name))
+    return 0
+
+
+@lru_cache(1024)
+def _field_name(tag: bytes) -> str:
+    return plain_name(tag.lstrip(b"/").decode())
 
 
 def _split_docs(pending: bytearray, stream: BufferedReader) -> Iterator[bytes]:
@@ -59,11 +110,20 @@ def _split_docs(pending: bytearray, stream: BufferedReader) -> Iterator[bytes]:
         pending += block
     yield bytes(pending)
     if not re.search(rb"(?i)</(?:doc|content)>", pending) and len(pending) <= LARGEST_RECORD:
-        raise EOFError("the file ends in the middle of a <doc>")
+        raise DamageError("the file ends in the middle of a <doc>")
+
+
+@lru_cache(1024)
+def _closing_tag(name: str) -> re.Pattern[str]:
+    return re.compile(f"</{name}>", re.IGNORECASE)
 
 
 def parse(record: bytes) -> Fields:
-    text = record.decode().replace("\r\n", "\n")
+    if record.startswith(PACKED):
+        return unpack(record)
+    text = record.decode()
+    if "\r" in text:
+        text = text.replace("\r\n", "\n")
     if not _DOC.match(record):
         return {"text": text}
     fields: Fields = {}
@@ -71,9 +131,7 @@ def parse(record: bytes) -> Fields:
     place = 0
     while tag := _TAG.search(text, place):
         name, place = tag[1].lower(), tag.end()
-        closing = name not in unclosed and re.compile(f"</{name}>", re.IGNORECASE).search(
-            text, place
-        )
+        closing = name not in unclosed and _closing_tag(name).search(text, place)
         if not closing:
             unclosed.add(name)
             if name == "content" or len(unclosed) > 20:

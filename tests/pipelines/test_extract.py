@@ -28,7 +28,7 @@ def test_readable_output_obeys_no_escapes(cli, tmp_path):
     )
     lines = cli("extract", tmp_path / "a.jsonl", "--method", "lead", "-n", 1).out.splitlines()
     assert (lines[0], lines[2:4]) == (
-        "[b]Vote [2J",
+        "[b]Vote\\x1b[2J",
         ["  Summary (lead):", "    - The vote passed."],
     )
 

@@ -114,7 +114,7 @@ def workbook(*sheets):
 
 
 HEADER = ["ID", "Headline", "Content"]
-CELLS = [[int(row["id"]), row["title"], row["text"].replace("\n", "_x000D_\n")] for row in ROWS]
+CELLS = [[int(row["id"]), row["title"], row["text"].replace("\n", "_x000A_")] for row in ROWS]
 FILES = {
     "a.xlsx": workbook([["Mentions", 2]], [["Weekly export"], [], HEADER, *CELLS]),
     "sheets.xlsx": workbook([HEADER, CELLS[0]], [HEADER, [], CELLS[1]]),
@@ -124,6 +124,13 @@ FILES = {
     "a.txt": DOCS,
     "windows.txt": b"\xef\xbb\xbf" + DOCS.replace(b"\n", b"\r\n"),
     "prologue.xml": b"<?xml version='1.0'?><!DOCTYPE docs><!-- <doc> a row --><docs n='2'>" + DOCS,
+    "headed.txt": b"Export of 5 March\n" + DOCS,
+    "headed.xml": b"Exported today\n" + DOCS,
+    "feed.json": json.dumps({"description": "Our news", "items": ROWS}).encode(),
+    "nested.json": json.dumps({"response": {"total": 2, "results": ROWS}, "page": 1}).encode(),
+    "late.jsonl": json.dumps(ROWS[0]).encode() + b"\n" + json.dumps({"data": ROWS[1:]}).encode(),
+    "joined.jsonl": LINES.replace(b"\n", b"", 1),
+    "noted.xlsx": workbook([["Column", "Description"], ["ID", "Its number"]], [HEADER, *CELLS]),
     "commented.txt": b"<!-- two\narticles -->\n" + DOCS,
     "escaped.xml": b"<?xml version='1.0'?>\n<docs>"
     + DOCS.replace(b"& B <", b"&amp; B &lt;")
@@ -142,7 +149,7 @@ FILES = {
     "a.tsv": delimited("\t"),
     "pipes.csv": delimited("|"),
     "excel.csv": b"\xef\xbb\xbfsep=;\r\nNews, March\r\n;;\r\n"
-    + delimited(";").replace(b"id;title;text", b"ID;Title; TEXT;").replace(b"C.\n", b"C.\r\n")
+    + delimited(";").replace(b"id;title;text", b"ID;Title; TEXT;")
     + b";;\r\n\r\n",
     "pandas.csv": b',id,title,text\n0,1.0,Caf\xc3\xa9 shut,"A & B < C.\nIt shut."\n1,2.0,Rain,It fell.',
     "twice.csv": delimited(",", ROWS[:1]) + delimited(",", ROWS[1:]),
@@ -369,8 +376,7 @@ def test_tsv_needs_no_quoting(read):
     [
         ("a.csv", b"text,Text\na,b\n", "2 columns are named 'text'"),
         ("a.xml", b"<urlset><url>x</url></urlset>", "neither a feed nor"),
-        ("a.xml", b"Exported today\n" + DOCS, "neither a feed nor"),
-        ("a.xml", b"\0\0" + DOCS, "neither a feed nor"),
+        ("a.xml", b"\0\0" + DOCS, "no text at all"),
         ("a.xml", DOCS.decode().encode("utf-16"), "--encoding"),
         ("a.txt", LINES, "named .json"),
         ("a.txt", ARRAY, "named .json"),
@@ -398,3 +404,121 @@ def test_a_bomb_is_refused_in_bounded_memory(read, name):
         tracemalloc.stop()
     assert last.reason == "unreadable"
     assert "500 times its size" in last.detail or "exceeds 32 MB" in last.detail
+
+
+MANY = [{"id": str(number), "text": f"Bridge {number} shut."} for number in range(100)]
+IDS = [row["id"] for row in MANY]
+
+
+@pytest.mark.parametrize(("name", "separator"), [("a.tsv", "\t"), ("a.csv", ",")])
+def test_rows_between_two_stray_quotes_stay_rows(read, name, separator):
+    data = delimited(separator, MANY).replace(b"Bridge 2 ", b'"Bridge 2 ')
+    results = read(name, data.replace(b" 59 shut.", b' 59 shut."'))
+    assert outcomes(results) == [*IDS[:2], "2" if name == "a.tsv" else (2, "invalid_row"), *IDS[3:]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["It shut.\r\n\r\nIt rained.", "It shut.\n2,000 fled.", "It shut.\nYes, it did.", "A\n\tB"],
+)
+@pytest.mark.parametrize(("name", "separator"), [("a.tsv", "\t"), ("a.csv", ",")])
+def test_a_quoted_cell_keeps_its_lines_as_they_are(read, name, separator, text):
+    [article] = read(name, delimited(separator, [{"id": "1", "text": text}]))
+    assert article.text == text
+
+
+def test_the_rest_of_a_broken_cell_is_no_article(read):
+    data = b'id,text\n1,"A 5" nail.\nIt fell, he said."\n2,Fine.\n'
+    assert outcomes(read("a.csv", data)) == [(0, "invalid_row"), (1, "invalid_row"), "2"]
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
+@pytest.mark.parametrize("value", [MANY, {"articles": MANY, "page": 1}], ids=["array", "reply"])
+def test_each_fault_in_a_json_list_is_one_reject(read, value, name, indent):
+    data = json.dumps(value, indent=indent).encode()
+    data = data.replace(b" 3 ", b' 3" ').replace(b" 60 ", b' 60" ').replace(b" 70 ", b" S\xe3o ")
+    rejects = {3: "invalid_json", 60: "invalid_json", 70: "invalid_encoding"}
+    assert outcomes(read(name, data)) == [
+        (number, rejects[number]) if number in rejects else str(number) for number in range(100)
+    ]
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
+def test_the_limit_is_on_a_record_and_not_on_a_reply(read, name):
+    texts = [f"{number} {'word ' * 18_500}." for number in range(400)]
+    data = json.dumps({"articles": [{"text": text} for text in texts]}).encode()
+    assert len(data) > LARGEST_RECORD
+    assert [each.text for each in read(name, data)] == texts
+
+
+def test_texts_under_an_unknown_name_are_not_one_reject(tmp_path):
+    (tmp_path / "a.json").write_text(json.dumps({"hits": MANY}))
+    *_, last = read_articles([str(tmp_path)], ArticleReader())
+    assert (last.reason, "not under one of articles" in last.detail) == ("unreadable", True)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("name", ["a.txt", "a.tsv", "a.json", "a.jsonl"])
+def test_a_wide_encoding_is_damage(read, name, encoding):
+    [reject] = read(name, delimited("\t", MANY).decode().encode(encoding))
+    assert (reject.reason, "UTF-16" in reject.detail) == ("unreadable", True)
+
+
+def test_a_value_is_not_taken_for_a_columns_name(read):
+    data = b"ref,%b,type\n1,It shut.,article\n2,It fell.,article\n"
+    assert [each.text for each in read("a.csv", data % b"description")] == ["It shut.", "It fell."]
+    with pytest.raises(UsageError, match="fields are ref, wording, type"):
+        read("a.csv", data % b"wording")
+
+
+@pytest.mark.parametrize("mark", ["  {} of 2 DOCUMENTS", "End of Document", "Document {} of 2"])
+@pytest.mark.parametrize(("name", "line"), [("a.txt", "{}\r\n"), ("a.html", "<p><b>{}</b></p>")])
+def test_a_databases_export_is_refused(read, name, line, mark):
+    lines = [mark.format(1), STORY[0], mark.format(2), STORY[1]]
+    [reject] = read(name, "".join(map(line.format, lines)).encode())
+    assert "export of 2 articles" in reject.detail
+    assert len(read("a.txt", "\n".join(lines[:2]).encode())[0].text) > len(STORY[0])
+
+
+def test_a_comment_does_not_hide_a_feed(read):
+    data = RSS.replace(b"<rss", b"<!-- may hold <b> tags --><rss")
+    assert outcomes(read("a.xml", data)) == ["1", "2", "3"]
+
+
+def test_a_value_that_python_cannot_hold_costs_no_row(read):
+    times = pa.array([0] * 99 + [2**63 - 1], pa.timestamp("us"))
+    table = pa.Table.from_pylist(MANY).append_column("expires", times)
+    assert outcomes(read("a.parquet", parquet(table))) == IDS
+
+
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_a_parquet_dictionary_counts_as_what_it_expands_to(read, is_nested):
+    texts = pa.DictionaryArray.from_arrays([0] * 1000, ["word " * 200_000])
+    column = pa.ListArray.from_arrays([0, 1000], texts) if is_nested else texts
+    [reject] = read("a.parquet", parquet(pa.table({"text": column})))
+    assert "500 times its size" in reject.detail
+
+
+def saved(book):
+    book.save(sink := io.BytesIO())
+    return sink.getvalue()
+
+
+def test_far_off_cells_cost_a_workbook_nothing(read):
+    book = openpyxl.Workbook()
+    for row in [HEADER, CELLS[1]]:
+        book.active.append(row)
+    for number in range(3, 5000):
+        book.active.cell(number, 16_384, "note")
+    assert outcomes(read("a.xlsx", saved(book))) == ["2"]
+
+
+def test_a_day_count_starts_at_the_workbooks_epoch(read):
+    book = openpyxl.Workbook()
+    book.epoch = datetime(1904, 1, 1)
+    for row in [["Date", "Text"], [43894, "It shut."], [datetime(2024, 3, 5), "It fell."]]:
+        book.active.append(row)
+    assert {each.published for each in read("a.xlsx", saved(book))} == {
+        datetime(2024, 3, 5, tzinfo=UTC)
+    }

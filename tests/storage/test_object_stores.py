@@ -249,3 +249,44 @@ def test_gcs(run, shard, out):
         first, second = (mainevent(*command, STORAGE_EMULATOR_HOST=endpoint) for _ in range(2))
         assert (first.returncode, "Skipped    70" in second.stdout) == (0, True), first.stderr
         assert results(rows("news/out", store=store)) == results(rows(out))
+
+
+class Transcoding(BaseHTTPRequestHandler):
+    """Serves one object as GCS does with `Content-Encoding: gzip`: it ignores any range."""
+
+    def do_GET(self):
+        name, packed = self.server.name, self.server.packed
+        about = {"name": name, "bucket": "news", "size": len(packed), "contentEncoding": "gzip"}
+        is_content = "alt=media" in self.path
+        listing = {
+            "items": [about]
+            if f"prefix={name}%2F" not in self.path and f"prefix={name}/" not in self.path
+            else []
+        }
+        body = (
+            packed if is_content else json.dumps(about if "/o/" in self.path else listing).encode()
+        )
+        self.send_response(200)
+        self.send_header(
+            *("Content-Encoding", "gzip") if is_content else ("Content-Type", "application/json")
+        )
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.jsonl.gz"])
+def test_a_gcs_object_that_is_unpacked_in_transit_is_read_whole(shard, name):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Transcoding) as server:
+        server.name, server.packed = name, gzip.compress(shard("a.jsonl", 70).read_bytes())
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        endpoint = f"http://127.0.0.1:{server.server_port}"
+        result = mainevent(
+            "extract", f"gs://news/{name}", "--json",
+            STORAGE_EMULATOR_HOST=endpoint, FSSPEC_GS_TOKEN="anon", NO_GCE_CHECK="true",
+        )  # fmt: skip
+        server.shutdown()
+    assert (result.returncode, result.stdout.count("\n")) == (0, 70), result.stderr
