@@ -26,7 +26,7 @@ def configure_logs() -> None:
 def cause_of(error: BaseException) -> str:
     """The last line of a worker's traceback, without Beam's wrapping."""
     last_line = (str(error).strip().splitlines() or [repr(error)])[-1]
-    return re.sub(r"^(?:[\w.]+Error: )+|\s*\[while running .*", "", last_line)
+    return re.sub(r"^(?:[\w.]+Error: )+| ?\[while running .*", "", last_line)
 
 
 def _log_thread_failure(failure: threading.ExceptHookArgs) -> None:

@@ -21,12 +21,13 @@ _DATELINE = re.compile(
     rf"|(?P<label>(?!POLICE|OFFICIAL|REPORT|STUDY){_PLACE}(?:, {_REGION}){{0,2}}(?:,? {DAY})?: )"
     r"|(?i:video|photos?|pictures?): "
 )
+_MARK = re.compile("[-–—―(:]")  # every dateline has one
 _SPEAKER = re.compile(rf"^{_PLACE}: ", re.MULTILINE)
 
 
 def dateline_length(sentence: str, article: str) -> int:
     """How many characters the opening "LONDON (Reuters) - " takes; 0 without one."""
-    if not any(mark in sentence for mark in "-–—―(:"):
+    if not _MARK.search(sentence):
         return 0
     found = _DATELINE.match(sentence)
     # What continues in lower case is an aside, as in "NASA -- the agency -- said".

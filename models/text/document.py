@@ -21,12 +21,13 @@ from .outline.tree import Node
 from .paragraphs import Span, paragraphs
 from .sentences import split_sentences
 from .terms import TermMatrix
-from .words import count_words, term_tokenizer, words
+from .words import count_words, term_tokenizer
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff]")
 # Only with its semicolon, or "&copy=1" in a link would become "©=1".
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _BLOCK = re.compile(r"\S(?:.|\n(?![^\S\n]*\n))*+")  # up to a blank line
+_WORD_CHARACTER = re.compile(r"[^\W_]")
 T = TypeVar("T")
 _LAST_BRACKET = re.compile(r"[(\[][^()\[\]]{1,120}+[)\]]$")
 _DATELINE_REACH = 8  # a dateline stands at the top, at most below some summary points
@@ -63,7 +64,7 @@ class Document:
 
         With `chunks`, a sectioned text's "sentences" are its bullets with so many levels joined.
         """
-        if not words(text[:200]) and not words(text):
+        if not _WORD_CHARACTER.search(text):
             raise RejectedError("empty_text", "the text has no words")
         language = language_of(text, language)
         distinct: dict[str, Sentence] = {}
@@ -73,7 +74,10 @@ class Document:
             list(_provision_sentences(text, outline, language, chunks, dropped)) if outline else []
         )
         for sentence in sentences or _body_sentences(text, language, dropped, is_whole=True):
-            distinct.setdefault(sentence.clean.lower(), sentence)
+            key = sentence.clean.lower()
+            if distinct.setdefault(key, sentence).has_credit and not sentence.has_credit:
+                del distinct[key]  # a caption quoted the article, whose own sentence is this one
+                distinct[key] = sentence
         if title and len(distinct) > 1:  # the page's own headline
             distinct.pop(tidy(title).lower(), None)
         if not distinct:
@@ -122,10 +126,9 @@ def resolve_entities(text: str) -> str:
 
 def tidy(text: str) -> str:
     """The text on one line, with single spaces and no entities or invisible characters."""
-    text = resolve_entities(text)
-    if text.isprintable() and "  " not in text:
+    if _is_tidy(text):
         return text.strip()
-    return " ".join(_INVISIBLE.sub("", text).split())
+    return " ".join(_INVISIBLE.sub("", resolve_entities(text)).split())
 
 
 def _body_sentences(
@@ -133,7 +136,7 @@ def _body_sentences(
 ) -> Iterator[Sentence]:
     """The sentences that are no furniture. The others are counted in `dropped`."""
     spans = [_spans(text, paragraph, language) for paragraph in paragraphs(text)]
-    tidied = [[tidy(text[start:end]) or "." for start, end in own] for own in spans]
+    tidied = [_tidied(text, own) for own in spans]
     names = furniture_in_article(tidied, language)
     if is_whole and len(text) <= LONGEST_NOTICE:
         names = with_notices(tidied, names)
@@ -145,7 +148,7 @@ def _body_sentences(
                 dropped[name] += 1
                 continue
             skip = dateline_length(clean, text) if count < _DATELINE_REACH else 0
-            clean = clean[2 if clean[:2] in BULLETS else skip :]
+            clean = clean[2 if clean.startswith(BULLETS) else skip :]
             yield Sentence(start, end, clean, number, skip > 0, 0, has_credit)
             count += 1
 
@@ -157,6 +160,17 @@ def _spans(text: str, paragraph: Span, language: str | None) -> list[Span]:
     if bracket and is_bracketed_furniture(bracket[0]):
         return [*split_sentences(text, (start, bracket.start()), language), bracket.span()]
     return list(split_sentences(text, paragraph, language))
+
+
+def _tidied(text: str, spans: list[Span]) -> list[str]:
+    paragraph = text[spans[0][0] : spans[-1][1]]
+    if _is_tidy(paragraph):
+        return [text[start:end] for start, end in spans]
+    return [tidy(text[start:end]) or "." for start, end in spans]
+
+
+def _is_tidy(text: str) -> bool:
+    return "&" not in text and "  " not in text and text.isprintable()
 
 
 def _provision_sentences(
@@ -175,5 +189,5 @@ def _provision_sentences(
             else (span for block in blocks for span in split_sentences(text, block, language))
         )
         for start, end in spans:
-            if words(clean := tidy(text[start:end])):
+            if _WORD_CHARACTER.search(clean := tidy(text[start:end])):
                 yield Sentence(start, end, clean, number, False, section)

@@ -10,9 +10,8 @@ from .reporting import names_its_source, tells_news
 from .words import count_words
 
 NO_WORDS = "no_words"
-_RULE = re.compile(
-    "|".join(f"(?P<{rule.name}>{rule.pattern})" for rule in (*LINES, CAPTION, HIGHLIGHTS))
-)
+_RULES = {rule.name: re.compile(rule.pattern) for rule in (*LINES, CAPTION, HIGHLIGHTS)}
+_ANY_RULE = re.compile("|".join(rule.pattern for rule in _RULES.values()))  # one quick test for all
 _CREDIT = re.compile(CREDIT.pattern)
 _LABEL = re.compile(LABEL.pattern)
 _CLOSED = re.compile(r"""[.!?…。！？؟।۔]["'”“’»«)\]」]{0,3}$""")
@@ -51,10 +50,17 @@ def furniture_in_article(article: Sequence[Sequence[str]], language: str | None)
     if not has_body:
         return names
     in_highlights = False
-    for (line, *rest), own in zip(article, names, strict=True):
-        if in_highlights and not rest and _is_point(line):
+    for paragraph, own in zip(article, names, strict=True):
+        line, is_alone = paragraph[0], len(paragraph) == 1
+        if is_alone and in_highlights and _is_point(line):
             own[0] = HIGHLIGHTS.name
-        elif not rest and not own[0] and _LABEL.match(line) and count_words(line) <= _LONGEST_LABEL:
+        elif (
+            is_alone
+            and not own[0]
+            and line[-1] != "."
+            and _LABEL.match(line)
+            and count_words(line) <= _LONGEST_LABEL
+        ):
             own[0] = LABEL.name
         in_highlights = own[-1] == HIGHLIGHTS.name
     return names
@@ -66,11 +72,12 @@ def is_bracketed_furniture(text: str) -> bool:
 
 
 def _rule_for(sentence: str) -> str | None:
-    if not LETTER.search(sentence):
+    if not sentence[:1].isalpha() and not LETTER.search(sentence):
         return NO_WORDS
-    if found := _RULE.match(sentence):
-        return None if names_its_source(sentence) else found.lastgroup
-    if ("/" in sentence or ":" in sentence or sentence[-1] != ".") and _CREDIT.match(sentence):
+    if _ANY_RULE.match(sentence) and not names_its_source(sentence):
+        return next(name for name, rule in _RULES.items() if rule.match(sentence))
+    may_be_credit = "/" in sentence or ":" in sentence or sentence[-1] not in ".?!'\"’”"
+    if may_be_credit and _CREDIT.match(sentence):
         is_news = sentence[-1] == "." and sentence.count(" ") > 4 and tells_news(sentence)
         return None if is_news else CREDIT.name  # "Video: A gunman killed four people."
     return None

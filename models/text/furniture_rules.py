@@ -35,7 +35,7 @@ LINES = (
     Rule(
         "contributors",
         r"\(?(?i:(?:additional )?(?:reporting|writing|editing|compiled) by) [A-Z](?!.* (?:found|show|reveal|led|has))"
-        r"|[^,]{1,120} contributed (?:to this (?:report|story|article)|reporting)\b",
+        r"|.{1,200}+(?:(?<=contributed to this report\.)|(?<=contributed reporting\.))$",
         drops="(Reporting by Dana Voss; Editing by Carl Imre)",
         keeps="Reporting by Coast Wire revealed the fraud.",
     ),
@@ -47,9 +47,9 @@ LINES = (
     ),
     Rule(
         "time_stamp",
-        rf"(?:{_STAMP})?(?:(?i:(?:first |last )?(?:published|updated|posted|modified))[ :.]{{0,3}}{_STAMP})?{_END}"
+        rf"(?=[^\d]{{0,40}}+\d|{_WEEKDAY})(?:(?:{_STAMP})?(?:(?i:(?:first |last )?(?:published|updated|posted|modified))[ :.]{{0,3}}{_STAMP})?{_END}"
         # In any language: a date, perhaps with a label and a time, that is no sentence.
-        rf"|(?=.{{6,70}}$)(?:[^\W\d]{{1,15}}+[:,.]? ){{0,2}}{_ANY_DATE}(?:[ ,|·–-]{{1,3}}(?:\w{{1,3}} ){{0,2}}{_CLOCK})?(?: \w{{1,4}})?$",
+        rf"|(?:[^\W\d]{{1,15}}+[:,.]? ){{0,2}}{_ANY_DATE}(?:[ ,|·–-]{{1,3}}(?:\w{{1,3}} ){{0,2}}{_CLOCK})?(?: \w{{1,4}})?$)",
         drops="05.03.2024, 20:59 Uhr",
         keeps="Voting ends 5 March 2026.",
     ),
@@ -143,7 +143,7 @@ LINES = (
 # This drops its whole paragraph.
 CAPTION = Rule(
     "caption",
-    r"(?i:file(?: photo)? ?[-–—:] |(?:image|media|photo) (?:caption|copyright|source)\b|caption ?:"
+    r"(?i:file(?: photo)? ?[-–—:] |(?:image|media|photo) (?:caption|copyright|source)\b|caption ?:|image \d+ of [\d/]"
     r"|pictured(?: above| below)? ?:|(?:from )?left to right ?:|(?:file )?photo taken (?:on|in|by)\b"
     r"|in this (?:(?!the |a |that )\S{1,20} ){0,7}(?:photo(?:graph)?|image)"
     r"(?:,| (?:taken|provided|released|made|from|by|of|on|dated|shot|obtained|supplied)\b))",

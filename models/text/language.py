@@ -12,7 +12,7 @@ from .words import words
 _PIECE = 300  # characters; the sample is one from each quarter of the text
 _MOST_READ = 20_000  # characters, of a text whose sample has several languages
 _CLEAR_SHARE = 80  # percent of the text
-_FEWEST_BYTES = 40  # to overrule a declared language
+_FEWEST_BYTES = 70  # to overrule a declared language
 _RENAMED = {"iw": "he", "jw": "jv", "in": "id", "nb": "no"}
 _DETECTABLE = frozenset(
     _RENAMED.get(code, code) for name, code in pycld2.LANGUAGES if name in pycld2.DETECTED_LANGUAGES
@@ -50,9 +50,16 @@ def language_of(text: str, declared: str | None) -> str | None:
         return detect_language(text)
     if code not in _DETECTABLE or (code == "en" and _is_plainly_english(text)):
         return code
-    guess = _guess(text)
+    guess = _guess(text, hint=code)
     is_clear = guess.share >= _CLEAR_SHARE and guess.size >= _FEWEST_BYTES
-    if not is_clear or any({code, guess.language} <= group for group in _ALIKE):
+    if (
+        guess.language == code
+        or not is_clear
+        or any({code, guess.language} <= group for group in _ALIKE)
+    ):
+        return code
+    # English names in a short text mislead CLD2.
+    if guess.language == "en" and not _has_english_grammar(_sample(text)):
         return code
     return guess.language or code
 
@@ -77,14 +84,20 @@ class _Guess(NamedTuple):
 
 
 def _is_plainly_english(text: str) -> bool:
-    """English has a "the" in about every 110 characters. Counting them is faster than CLD2."""
-    return text.count(" the ") > max(3, len(text) / 170)
+    """Whether each sixth of the text has a "the", which is faster to find out than asking CLD2."""
+    size = len(text) // 6
+    return all(text.find(" the ", part * size, (part + 1) * size) >= 0 for part in range(6))
 
 
-def _guess(text: str) -> _Guess:
-    guess = _cld2(_sample(text))
+def _has_english_grammar(text: str) -> bool:
+    found = words(text)
+    return 6 * sum(len(word) > 1 and word in ENGLISH for word in found) >= len(found)
+
+
+def _guess(text: str, hint: str | None = None) -> _Guess:
+    guess = _cld2(_sample(text), hint)
     if guess.share < 95 and len(text) > 4 * _PIECE:
-        return _cld2(text[:_MOST_READ])
+        return _cld2(text[:_MOST_READ], hint)
     return guess
 
 
@@ -96,10 +109,12 @@ def _sample(text: str) -> str:
     return " ".join(text[start : start + _PIECE] for start in starts)
 
 
-def _cld2(text: str, *, best_effort: bool = False) -> _Guess:
+def _cld2(text: str, hint: str | None = None, *, best_effort: bool = False) -> _Guess:
     text = " ".join(text.split())
     if not text.isprintable():  # CLD2 refuses control characters
         text = "".join(filter(str.isprintable, text))
-    _, size, guesses = pycld2.detect(text, isPlainText=True, bestEffort=best_effort)
+    _, size, guesses = pycld2.detect(
+        text, isPlainText=True, bestEffort=best_effort, hintLanguageHTTPHeaders=hint or ""
+    )
     _, code, share, _ = max(guesses, key=itemgetter(2))
     return _Guess(language_code(code), share, size)

@@ -57,7 +57,7 @@ NOTICES = (
     ),
     Rule(
         "placeholder",
-        rf"{_THIS} (?:(?:has been|was) (?:removed|deleted|withdrawn|taken down)|has expired|(?:is (?:no longer |not |currently un|temporarily un|un))available"
+        rf"{_THIS} (?:(?:has been|was) (?:removed|deleted|withdrawn|taken down)|has expired|(?:is (?:no longer |not |currently un|temporarily un|un))available(?! in )"
         r"|(?:does not|doesn['’]t|no longer) exists?|(?:was not|could not be|cannot be) found)"
         rf"|{_CONTENT} (?:that )?you(?:['’]re| are| were)? (?:looking for|requested)|we (?:can|could)(?:n?['’]t| ?not) find (?:the|that|this) {_CONTENT}"
         r"|^lorem ipsum dolor|^(?:seite nicht gefunden|page introuvable|página (?:no|não) encontrada|pagina non trovata)"
@@ -68,7 +68,15 @@ NOTICES = (
         keeps="The statue has been removed from the square.",
     ),
 )
-_NOTICE = re.compile("|".join(f"(?P<{rule.name}>{rule.pattern})" for rule in NOTICES))
+_NOTICE = re.compile(
+    r"(?<!\w)(?:" + "|".join(f"(?P<{rule.name}>{rule.pattern})" for rule in NOTICES) + ")"
+)
+# That is slow to search for. All but the shortest notices have one of these, and most news has none.
+_CUE = re.compile(
+    r" (?:you|subscri|sign |log ?in|regist|javascript|rob[oô]|cookies|(?:un)?availab|(?:web)?(?:page|site)"
+    r"|content|article|stor[yi]|video|post |captcha|ad ?block|lorem|ab+on|assin|suscr|dispon|ihre)"
+)
+_SHORT = 40  # characters
 _READER = re.compile(r"\b(?:you|your|please|sie|vous|votre|usted|você)\b")
 _SITE = re.compile(rf"\b(?:we|our|us|this (?:{_CONTENT}|block|process|check|error))\b")
 _TOPIC = re.compile(
@@ -98,6 +106,8 @@ def with_notices(article: Sequence[Sequence[str]], furniture: Sequence[Names]) -
 def _notice_in(sentence: str) -> str | None:
     """The name of the rule that the sentence matches. A quoted notice is part of a report."""
     lower = sentence.lower()
+    if len(lower) > _SHORT and not _CUE.search(f" {lower}"):
+        return None
     found = _NOTICE.search(lower)
     if not found or names_its_source(sentence):
         return None

@@ -3,6 +3,8 @@
 import re
 from itertools import pairwise
 
+from .datelines import DAY
+
 _PAST = frozenset(
     """
     ate beat became began bit blew bought broke brought built burnt burst came caught chose cut
@@ -18,6 +20,7 @@ _BEFORE_ADJECTIVES = frozenset("a an the of in on at by with his her its their".
 _SCENE = re.compile(
     r"\b(?:(?:is|are) (?:seen|shown|displayed)|pictured|(?:file|this|undated) photo)\b"
     r"|[,(] ?(?:left|right|cent(?:er|re)|[LRC])[,)]"
+    rf"|\bImage \d+ of |{DAY}(?<=\d{{4}})"  # news names a weekday, and an archive the year
 )
 # What follows these may be in the past even in a caption: "Crews wait after the wall fell."
 _SUBORDINATE = re.compile(r" (?:after|where|as|who|which|that|when|during|before|while) ")

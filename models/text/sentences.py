@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from .abbreviations import Abbreviation, abbreviation
 from .paragraphs import Span
 from .stop_words import ENGLISH, stop_words_of
+from .words import MARKS
 
 LONGEST_SENTENCE = 1000  # characters; text without full stops is cut into pieces of this size
 
@@ -25,8 +26,11 @@ _DOTTED_ORDINALS = frozenset("bs cs da de et fi fo hr hu is lv nn no pl sk sl sr
 _SURE_STOPS = "。！？｡؟۔।॥։።፧။។"
 _STOP = re.compile(
     rf"""[.!?…{_SURE_STOPS}]
-    (?:(?<=[{_SURE_STOPS}])(?![^「」]{{1,200}}+」)[{_SURE_STOPS}”’»)）」』]*+(?:"(?!\S))?+(?![とっ，、,])
+    (?:(?:(?<=[{_SURE_STOPS}])|(?<=[一-鿿][!?]))(?![^「」]{{1,200}}+」)   # not within a Japanese quotation
+       [{_SURE_STOPS}”’»)）」』]*+(?:"(?!\S))?+(?![とっ，、,.])
       |(?<![.!?…].)[.!?…]*+
+       (?P<plain>(?:(?<=[a-z]{{5}}\.)(?<!approx\.|Messrs\.)|(?<=\ \.))   # the usual end, with no
+         (?=["'”’]?\ ["'“‘]?[A-Z]))?+                                # abbreviation before it
        (?:["'”’»)\]]|[“‘«]++(?!\w)|\s["'”’»](?!\S))*+            # closing marks stay with the sentence
        (?=\s++(?:[-*•]\s++)?(?:["'“‘„‚«»(\[`¿¡]++\s?)?(?P<next>\S\w{{0,20}}+\.?)
          |(?<=[a-z0-9%”’"][.!?]|[.!?]["”’])[“‘]?(?P<glued>[A-Z](?:[a-z]{{1,20}}+|(?=[ '’]))),?[\s'’]))
@@ -39,7 +43,7 @@ _REPORTING = re.compile(
 _LIST_LABEL = re.compile(r"\s++(?:\(?(?:[a-z]|[ivx]{2,4})\)|[a-h]\.)\s[A-Z]")
 _QUOTATION = re.compile(r'"[^"]{1,600}+(?<=\S)"(?!\w)')
 _NUMBER = re.compile(r"[A-Z]{0,3}\d|(?:[IVXLC]{2,8}|[VX])\b")
-_WORD_BACKWARDS = re.compile(r"[\w.\u0300-\u036f\u0900-\u0df3]*")  # with accents and vowel signs
+_WORD_BACKWARDS = re.compile(rf"[\w.{MARKS}]*")
 
 
 def split_sentences(text: str, paragraph: Span, language: str | None) -> Iterator[Span]:
@@ -67,7 +71,7 @@ def _last_gap(body: str, start: int) -> int:
 def _ends(body: str, language: str | None) -> Iterator[int]:
     start = 0
     for stop in _STOP.finditer(body):
-        if _ends_sentence(body, start, stop, language):
+        if stop["plain"] is not None or _ends_sentence(body, start, stop, language):
             start = stop.end()
             if stop["glued"] and _opens_quotation(body, start - 1):
                 start -= 1

@@ -14,8 +14,8 @@ from .stop_words import stop_words_of
 # Chinese, Japanese, Thai and their neighbours put no spaces between words: a character is a word.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u3400-\u9fff\uf900-\ufaff"
 # Accents and the vowel signs of Hebrew, Arabic and Indic scripts, which `\w` leaves out.
-_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3"
-_WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}](?:[^\W_{UNSPACED}]|[{_MARKS}])*")
+MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0df3"
+_WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}](?:[^\W_{UNSPACED}]|[{MARKS}])*")
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 _FOLDS = Memo[int, str](lambda code: unicodedata.normalize("NFD", chr(code).lower())[0])

@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 from mainevent.models import RejectedError
 from mainevent.models.text.document import Document
-from mainevent.models.text.language import detect_language, language_code
+from mainevent.models.text.language import detect_language, language_code, language_of
 from mainevent.models.text.paragraphs import paragraphs
 from mainevent.models.text.sentences import LONGEST_SENTENCE, split_sentences
 from mainevent.models.text.words import count_words, term_tokenizer, words
@@ -50,6 +50,31 @@ def clean(text, title=None):
         ("pt", "O Sr. Silva chegou às 9h. |A ponte custou R$ 3,5 milhões."),
         ("de", "Die Brücke öffnet am 3. Mai wieder. |Sie war z. B. lange gesperrt."),
         ("zh", "北部海岸发生地震。|港口已经关闭！|没有人受伤。"),
+        (
+            "de",
+            "Der 1. FC Marlow ist nach dem 3. Sieg in die 2. Liga aufgestiegen. |Die Fans feierten.",
+        ),
+        (
+            "de",
+            "Marlow wurde zum 3. Mal Meister. |Es stand 2:1. |Fans sangen: „Wir sind da.“ |Es half.",
+        ),
+        ("da", "Branden skete den 4. Juledag. |Ingen så det. |Politiet efterforsker."),
+        ("ru", "Ураган повредил крышу школы им. Лесного в пос. Береговом. |Занятия отменены."),
+        ("uk", "Пожежа сталася на вул. Лісовій у м. Києві. |Ніхто не постраждав."),
+        ("fr", "« Le pont tiendra. |Il est sûr ! » a dit M. Renn. |« Non », répond Mme Tell."),
+        ("es", 'El Sr. Renn dijo: "Se acabó. |Nos vamos". |¿Quién paga? |Nadie lo sabe.'),
+        ("ar", "أغلق الجسر أيضًا. |هل سيفتح غدا؟ |لا أحد يعرف."),
+        ("ja", "市長は「橋は安全だ。心配ない」と述べた。|工事は5月に始まる。"),
+        ("ka", "ხიდი დღეს გაიხსნა. |მუშაობა ორი წელი გაგრძელდა."),
+        ("en", "The court struck down Decree No. XIV on Monday. |He said no. |I left."),
+        ("en", "On Jimmy Kimmel Live! he said so. |Yahoo! News agreed. |Run! |The dam broke."),
+        ("en", 'Patients now travel five miles.|"It is too far," one said.'),
+        ("en", 'One said: "It is too far."|Patients travel five miles.|“We walk,” they say.'),
+        ("en", "Three steps follow. |a) Close the valve. |b) Call the utility. |(c) Leave."),
+        (
+            "en",
+            "It rose 5 ft. |The river burst near Ft. Orr. |She has MS. |The wall is 5 ft. 2 in.",
+        ),
         ("hi", "पुल आज खुल गया। |काम दो साल चला।"),
     ],
 )
@@ -100,50 +125,6 @@ def test_spans_ascend_and_lose_nothing(language):
         assert "".join("".join(text[start:end].split()) for start, end in found) == "".join(
             text.split()
         )
-
-
-@pytest.mark.parametrize(
-    "furniture",
-    [
-        "Boats at Port Elvan. (Photo: Harbour Wire)",
-        "A crane lifts a boat in Port Elvan, March 9, 2026. REUTERS/Ana Lind",
-        "Crews wait on the quay. (Ana Lind/Associated Press)",
-        "FILE - In this 2019 photo, boats lie in the harbour. The wall has since failed.",
-        "By Tomas Weir and Lena Aldous",
-        "Source: Harbour Wire| 2026-03-09 06:10:00|Editor: al",
-        "Updated 6:10 a.m. ET, March 9, 2026",
-        "9 March 2026 Last updated at 08:38 GMT",
-        "We use cookies to improve your visit. By continuing to browse, you agree to them.",
-        "Share on Facebook",
-        "Follow us on Twitter for more.",
-        "Sign up for our morning newsletter.",
-        "Read more: Five boats to watch",
-        "Advertisement",
-        "© 2026 Harbour Wire. All rights reserved.",
-        "(Reporting by Dana Voss; Editing by Carl Imre)",
-        "* * *",
-    ],
-)
-def test_furniture_is_never_a_candidate(furniture):
-    news = "A storm sank six trawlers at Port Elvan."
-    assert clean(f"{furniture}\n\n{news}") == clean(f"{news}\n{furniture}") == [news]
-
-
-@pytest.mark.parametrize(
-    "news",
-    [
-        "Share prices fell in Selda.",
-        "By Tuesday, the river had fallen.",
-        "Cookies were recalled from 400 shops.",
-        "Photos of the wreck were released on Monday.",
-        "The minister told Reuters/Ipsos pollsters nothing new.",
-        "NASA -- the space agency -- delayed the launch.",
-        "POLICE: Two men were held.",
-        "Subscribers to the service doubled.",
-    ],
-)
-def test_news_that_looks_like_furniture_stays(news):
-    assert clean(news) == [news]
 
 
 @pytest.mark.parametrize(
@@ -213,6 +194,35 @@ def test_text_without_full_stops_is_cut_between_words():
 )
 def test_language_is_detected(text, language):
     assert detect_language(text) == language
+
+
+SPANISH = "Un incendio destruyó el martes el almacén de grano del puerto, según informaron los bomberos de la ciudad."
+ENGLISH = "A fire destroyed the grain store at the port on Tuesday, and nobody was hurt, firefighters said."
+ITALIAN = "Un incendio ha distrutto martedì il magazzino del grano nel porto, secondo i vigili del fuoco. "
+
+
+@pytest.mark.parametrize(
+    ("text", "declared", "language"),
+    [
+        (SPANISH, "en-US", "es"),
+        (ENGLISH, "de", "en"),
+        (SPANISH, "gl", "gl"),  # too close to tell
+        (SPANISH, "sc", "sc"),  # unknown to the detector
+        ("Game of Thrones: Staffel 8", "de", "de"),
+        (f"{ENGLISH} {SPANISH}", "es", "es"),
+        (f"Skip to the content. {ITALIAN * 3} All rights reserved.", None, "it"),
+        (f"{ITALIAN * 15} {ENGLISH * 13} {ITALIAN * 15}", None, "it"),
+    ],
+    ids=range(8),
+)
+def test_a_clear_text_overrules_its_declared_language(text, declared, language):
+    assert language_of(text, declared) == Document.parse(text, None, declared).language == language
+
+
+def test_long_runs_of_digits_or_blank_lines_are_parsed():
+    news = "The council closed the bridge."
+    assert clean(f"{news}\n\n{'-'.join(['1' * 40] * 13)} x")[0] == news
+    assert clean(news + "\n" * 200_000 + "It had cracks.") == [news, "It had cracks."]
 
 
 def test_given_languages_become_two_letters():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _QUOTES = r"""(?P<quotes>(?:``|[`“‘"])*+)"""
-_SECTION = r"(?:SEC(?:TION)?\.?|§|(?<=[`“])Sec\.) ?\d+[\w-]*\."
+_SECTION = r"(?:SEC(?:TION)?\.?|§|(?<=[`“])Sec\.) ?\d[\w-]{0,20}+\."
 _HEADING = (
     r"(?P<division>DIVISION|TITLE|Subtitle|SUBTITLE|CHAPTER|Subchapter|SUBCHAPTER|PART|Subpart) \w{1,8} ?(?:--|—)"
     r"(?!(?:[^\n]{0,200}\n){1,5}Sec\. )"  # not in a table of contents
@@ -16,7 +16,7 @@ _MARKER = re.compile(
     rf"|^(?P<hashes>#{{1,6}})(?= \S)",
     re.MULTILINE,
 )
-_LOWER_CASE_SECTION = re.compile(r"^[ \t]*(Sec(?:tion|\.) \d+[\w-]*\.)(?=\s)", re.MULTILINE)
+_LOWER_CASE_SECTION = re.compile(r"^[ \t]*(Sec(?:tion|\.) \d[\w-]{0,20}+\.)(?=\s)", re.MULTILINE)
 _ENDS_AN_ITEM = re.compile(r"""(?:[.:;](?:''|["”])?|--|—|;\s+(?:and|or|plus|minus|but)|\A)\Z""")
 _MAY_END_AN_ITEM = re.compile(r",(?:\s+(?:and|or|plus|minus|over|but|by))?\Z")
 _CITES = re.compile(r"(?i:section|paragraph|clause|item)s?\Z")

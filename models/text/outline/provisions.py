@@ -7,7 +7,11 @@ from typing import NamedTuple
 from ..paragraphs import Span
 from .tree import Node, parse_outline
 
-_MAY_HAVE_SECTIONS = re.compile(r"SEC(?:TION)?\.? ?\d|\n[^\S\n]*+(?:Sec(?:tion|\.) \d+\.\s|§|#+ )")
+# Two patterns, since each has a fixed start that a search can skip to.
+_SIGNS_OF_SECTIONS = (
+    re.compile(r"SEC(?:TION)?\.? ?\d"),
+    re.compile(r"\n[^\S\n]*+(?:Sec(?:tion|\.) \d+\.\s|§|#+ )"),
+)
 _SHORTEST_MARKDOWN = (
     20_000  # characters; a shorter text with headings is an article with crossheads
 )
@@ -23,7 +27,7 @@ class Provision(NamedTuple):
 
 def sectioned_outline(text: str) -> Node | None:
     """None for a text with fewer than two sections."""
-    if not _MAY_HAVE_SECTIONS.search(text):
+    if not any(sign.search(text) for sign in _SIGNS_OF_SECTIONS):
         return None
     root = parse_outline(text)
     labels = [node.label for _, node in root.walk() if node.is_heading and not node.is_quoted]
