@@ -13,7 +13,7 @@ _SIGN = re.compile(
 )
 # A bare tag that stands in a sentence as a word does: "a flaw in the <iframe> tag".
 _MENTION = re.compile(
-    r"(?:(?<=[\w,] )|(?<=[\"'`“‘(]))<(/?\w{1,12})>(?= [a-z]|[,.;:\"'`”’)](?!\w))"
+    r"<(?:(?<=[\w,] <)|(?<=[\"'`“‘(]<))(/?\w{1,12})>(?= [a-z]|[,.;:\"'`”’)](?!\w))"
     r"(?:(?<!<br>)|(?= tag| element))"
 )
 _HAS_LAYOUT = re.compile(r"<(?:p|br|div)[\s/>]", re.IGNORECASE)
@@ -22,6 +22,7 @@ _BLOCKS = frozenset(
     "p div br hr li ul ol dl dt dd h1 h2 h3 h4 h5 h6 blockquote pre table tr section article"
     " header footer figure main".split()
 )
+_SEPARATORS = dict.fromkeys(_BLOCKS, "\n\n") | {"td": " ", "th": " "}
 READING_AIDS = ("rt", "rp", "rtc")  # how to pronounce a word, set above it
 _UNSEEN = frozenset(
     "script style template noscript head title svg iframe nav aside button select figcaption"
@@ -44,15 +45,17 @@ def plain_title(title: str | None) -> str | None:
 
 
 def has_markup(text: str) -> bool:
-    return "<" in text and _SIGN.search(_MENTION.sub("", text)) is not None
+    return "<" in text and any(
+        not _MENTION.match(text, sign.start()) for sign in _SIGN.finditer(text)
+    )
 
 
 def is_hidden(attributes: Mapping[str, str]) -> bool:
     """Whether an element's own attributes keep it off the screen."""
     return (
         "hidden" in attributes
-        or _HIDING_STYLE.search(attributes.get("style", "")) is not None
-        or not _HIDING_CLASSES.isdisjoint(attributes.get("class", "").split())
+        or ("style" in attributes and _HIDING_STYLE.search(attributes["style"]) is not None)
+        or ("class" in attributes and not _HIDING_CLASSES.isdisjoint(attributes["class"].split()))
     )
 
 
@@ -70,7 +73,7 @@ def markup_to_text(html: str) -> str:
 
 def _escape_mentions(html: str) -> str:
     """An "<iframe>" that is only named, and never closed, would hide all that follows it."""
-    if " <" not in html or not _MENTION.search(html):
+    if not _MENTION.search(html):
         return html
     markup = {"p", "li", *_CLOSING.findall(html.lower())}
     return _MENTION.sub(
@@ -83,29 +86,24 @@ class _Text:
 
     def __init__(self) -> None:
         self._pieces: list[str] = []
+        self.data = self._pieces.append
         self._unseen = 0  # how deep the parser is within an element that is not shown
+        self._shown = 0  # how many pieces came before that element
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        if self._unseen or tag in _UNSEEN or (attributes and is_hidden(attributes)):
+        if self._unseen:
             self._unseen += 1
-        else:
-            self._separate(tag)
+        elif tag in _UNSEEN or (attributes and is_hidden(attributes)):
+            self._unseen, self._shown = 1, len(self._pieces)
+        elif tag in _SEPARATORS:
+            self.data(_SEPARATORS[tag])
 
     def end(self, tag: str) -> None:
         if self._unseen:
             self._unseen -= 1
-        else:
-            self._separate(tag)
-
-    def data(self, text: str) -> None:
-        if not self._unseen:
-            self._pieces.append(text)
+            del self._pieces[self._shown :]
+        elif tag in _SEPARATORS:
+            self.data(_SEPARATORS[tag])
 
     def close(self) -> str:
-        return "".join(self._pieces)
-
-    def _separate(self, tag: str) -> None:
-        if tag in _BLOCKS:
-            self._pieces.append("\n\n")
-        elif tag in ("td", "th"):
-            self._pieces.append(" ")
+        return "".join(self._pieces[: self._shown] if self._unseen else self._pieces)

@@ -11,6 +11,7 @@ from .damage import DamageError
 _ROOT = re.compile(r"<(\w{1,30}:)?(rss|feed|RDF)[\s>]")
 _END = re.compile(r"</(?:\w{1,30}:)?(?:rss|feed|RDF)\s{0,99}>")
 _CLOSERS = {"<![CDATA[": "]]>", "<!--": "-->"}
+_NEXT_TAG = re.compile(r"\s{0,99}<")
 _NAMESPACE = re.compile(r"""\s(xmlns(?::[\w.-]{1,30})?)=("[^"<>&]{0,200}"|'[^'<>&]{0,200}')""")
 _MOST_NAMESPACES = 50
 _DECLARATION = re.compile(r"""<!ENTITY\s{1,9}(\w{1,30})\s{1,9}(?:"([^"<]*)"|'([^'<]*)')""")
@@ -51,20 +52,26 @@ def _with_own_entities(xml: str, prologue: str) -> str:
 
 def _item_tags(xml: str, prefix: str) -> Iterator[re.Match[str]]:
     """Those outside comments and CDATA. One that runs across an item's edge was left open."""
-    tag = re.compile(rf"<(/?){prefix}(?:item|entry)(?:\s[^<>]*)?(?<!/)>")
+    tag = re.compile(rf"<(/?){prefix}(?i:item|entry)(?:\s[^<>]*)?(?<!/)>")
     mark = re.compile(rf"{tag.pattern}|<!\[CDATA\[|<!--")
     searched = dict.fromkeys(_CLOSERS, 0)  # so that no stretch is searched twice
     place = 0
     while found := mark.search(xml, place):
         place = found.end()
-        if found[0] not in _CLOSERS:
+        if found[1] is not None:
             yield found
         elif place > searched[found[0]]:
             end = xml.find(_CLOSERS[found[0]], place)
             searched[found[0]] = end if end >= 0 else len(xml)
-            slashes = tag.findall(xml, place, end) if end >= 0 else ["/"]
-            if not any(slashes) or (slashes[-1] and not slashes[0]):
+            if end >= 0 and _is_whole(list(tag.finditer(xml, place, end))):
                 place = end
+
+
+def _is_whole(tags: list[re.Match[str]]) -> bool:
+    """Whether a comment or CDATA with these tags holds whole items, or only speaks of an <item>."""
+    if any(tag[1] for tag in tags):
+        return bool(tags[-1][1]) and not tags[0][1]
+    return not any(_NEXT_TAG.match(tag.string, tag.end()) for tag in tags)
 
 
 def _cut(xml: str, tags: list[re.Match[str]]) -> Iterator[str | DamageError]:
@@ -99,6 +106,7 @@ def _parse(xml: str, opening: str) -> Any:
 
 def _mended(xml: str) -> Iterator[str]:
     """Escapes what publishers leave bare: HTML in the elements that hold text, and `&` anywhere."""
+    xml = xml if "-->" in xml else xml.replace("<!--", "")
     place, unclosed = 0, set()
     for tag in _TEXT_TAG.finditer(xml):
         if tag.start() < place or tag[1] in unclosed:

@@ -15,7 +15,6 @@ LARGEST_PAGE = 8 * 2**20  # finding the article takes about a second a megabyte
 # For a page that declares no time. A wider search would find the year in its footer.
 _DATES = {"original_date": True, "extensive_search": False}
 _LONGEST_HEADING = 300  # characters; a longer one was left open, and holds the article
-_TOP = 3  # paragraphs, among which the headline may stand
 _LONGEST_TEASER = 600  # characters
 _FEWEST_TEASERS = 3
 
@@ -46,11 +45,8 @@ def parse(record: bytes, url: str | None = None, content_type: str | None = None
     teasers = [] if stated.is_article else _teasers(tree)
     _drop_all_but_the_body(tree)
     page: Any = bare_extraction(tree, url=url, include_comments=False, include_tables=False)
-    paragraphs = [
-        paragraph
-        for place, paragraph in enumerate(((page and page.text) or "").splitlines())
-        if place >= _TOP or not is_headline(paragraph, stated.headlines)
-    ]
+    lines = map(str.strip, page.text.splitlines() if page else ())
+    paragraphs = [line for line in lines if line and not is_headline(line, stated.headlines)]
     if _is_index(paragraphs, teasers):
         raise RejectedError("index_page", "the page lists other articles, and holds none")
     if not paragraphs:
@@ -78,9 +74,8 @@ def _drop_all_but_the_body(tree: Any) -> None:
             heading.clear(keep_tail=True)
     # Many a page hides all of its article until a script has run.
     half = _prose_length(tree) / 2
-    for element in tree.xpath(
-        "body//*[@hidden or @style or contains(@class, 'hidden') or contains(@class, 'sr-only') or contains(@class, 'screen-reader')]"
-    ):
+    for attribute in tree.xpath("body//@hidden | body//@style | body//p/@class | body//p/*/@class"):
+        element = attribute.getparent()
         if is_hidden(element.attrib) and _prose_length(element) <= half:
             element.clear(keep_tail=True)
 

@@ -133,7 +133,9 @@ def _alone(title: str, headlines: list[str], sites: set[str]) -> str:
 
 
 def is_headline(text: str, headlines: list[str]) -> bool:
-    return len(text) < _LONGEST_TITLE and _letters(text) in map(_letters, headlines)
+    """Whatever its case, spaces and marks."""
+    alike = (headline for headline in headlines if abs(len(headline) - len(text)) < 10)
+    return any(_letters(headline) == _letters(text) for headline in alike)
 
 
 def _letters(text: str) -> str:

@@ -24,7 +24,7 @@ def split(stream: io.BufferedReader, hints: Hints) -> Iterator[bytes | DamageErr
     records = WARCIterator(stream)
     records.INC_RECORD = ""  # pyright: ignore[reportAttributeAccessIssue]  # it would be printed
     end, kinds = 0, set()
-    for record in records:
+    for record in _with_clear_errors(records):
         kinds.add(record.rec_type)
         is_wanted, errors = record.rec_type not in _WITHOUT_A_PAGE, records.err_count
         body = _body(record) if is_wanted else b""
@@ -40,6 +40,15 @@ def split(stream: io.BufferedReader, hints: Hints) -> Iterator[bytes | DamageErr
         raise DamageError(_CUT)
     if kinds - {"warcinfo"} == {"metadata"}:
         raise DamageError("the file holds only metadata, as a WAT file does: give its WARC or WET")
+
+
+def _with_clear_errors(records: Any) -> Iterator[Any]:
+    from warcio.exceptions import ArchiveLoadFailed
+
+    try:
+        yield from records
+    except (ArchiveLoadFailed, AttributeError) as error:  # the second for want of an address
+        raise DamageError("the file is no WARC, or a record's header is broken") from error
 
 
 def _body(record: Any) -> bytes:
