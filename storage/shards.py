@@ -134,7 +134,7 @@ def _expand(given: str, followed: set[str]) -> Iterator[tuple[str, Shard]]:
         return
     is_pattern = has_magic(path) and not store.exists(path)
     matches = _glob(store, path) if is_pattern else {path: {}}
-    named = re.sub(r"[^/]*[*?[].*", "", path) if is_pattern else path  # what is named may be hidden
+    named = re.sub(r"(?<![^/])[^/*?[]*+[*?[].*", "", path) if is_pattern else path  # what is named may be hidden
     for match, info in sorted(matches.items()):
         is_file = info.get("type") == "file" or (is_local and os.path.islink(match))
         files = {match: info} if is_file else _find(store, match)
