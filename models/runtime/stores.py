@@ -17,10 +17,10 @@ from .cache import cached
 Listing = dict[str, dict[str, Any]]
 
 _HAS_SECRET = re.compile(
-    r"://[^/@:]*+:[^@\s]*+@"  # a password
+    r"(?<!\S)(?>\S*?://[^/@:]*+:)[^@\s]*+@"  # a password
     r"|\b(?:https?|(?:web)?davs?|s3a?|gc?s)://[^/@\s]*+@"  # where no user is named, a token
-    r"|\bhttps?://[^?\s]*+\?(?:[^=\s]*+=|[\w-]{16})"
-    r"|://[^?\s]*+\?\w++=",  # elsewhere, a question mark may be a glob's
+    r"|(?<![^\s?])(?>[^\s?]*?\bhttps?://)[^?\s]*+\?(?:[^=\s]*+=|[\w-]{16})"
+    r"|(?<![^\s?])(?>[^\s?]*?://)[^?\s]*+\?\w++=",  # elsewhere, a question mark may be a glob's
     re.IGNORECASE,
 )
 # At their lower levels these log request headers, with the credentials in them.
