@@ -32,21 +32,26 @@ _REGIONS = {
     "PT": "America/Los_Angeles",
 }  # fmt: skip
 # Without a list dateparser tries 200 languages, which takes seconds and lets rare ones claim words.
-_LANGUAGES = (
-    "en es pt fr de it nl ru uk pl cs sk sl hr sr bg ro hu el tr sv da nb fi et lv lt ca"
-    " zh ja ko ar he fa ur hi bn ta id ms vi th tl sw af"
-).split()
+_IN_LATIN_SCRIPT = (
+    "en es pt fr de it nl pl cs sk sl hr sr ro hu tr sv da nb fi et lv lt ca id ms vi tl sw af"
+)
+_IN_OTHER_SCRIPTS = "zh ja ko ru uk bg sr el ar he fa ur hi bn ta th"
+_OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u3000-\ud7ff]")
 
 _NUMBER = re.compile(r"\d{1,19}(?:\.\d{1,20})?")
 _DIGITS_ONLY = re.compile(r"(?:1[89]|20)\d{6}(?:\d{4}|\d{6})?")  # 202403051030
-_ISO = re.compile(r"\d{4}-?\d\d-?\d\d(?:$|[Tt ]\d\d)")
+_HOUR_OR_UNIX_TIME = re.compile(r"20[0-2]\d(?:0[1-9]|1[0-2])[0-3]\d[0-2]\d")  # 2024030510
+_ISO = re.compile(r"\d{4}-?(?:W|\d\d-?\d\d(?:$|[Tt ]\d\d))")
 _OFFSET = re.compile(
     r"(?:(?:GMT|UTC?) ?|(?<=[\d M.]))([-+−])(\d\d?)(?::?(\d\d))?"
     r"(?: ?[(\[][^()]{1,50}[)\]]| [A-Z]{2,5})?\)?(?=$| \d{4}$)",  # the zone's name may follow
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W\d_]{1,20}(?:/[A-Za-z_/-]{1,30})?")
-_CLOCK = re.compile(r"(?<![\d:])(\d\d?)[:h](\d\d)(?::(\d\d))?(?!\d)")
+_CLOCK = re.compile(
+    r"(?<![\d:])(\d\d?)(?:[:h]|\.(?=\d\d ?(?i:[ap]\.?m|uhr)))(\d\d)(?::(\d\d))?(?!\d)"
+)
+_ENDS_IN_TIME = re.compile(r"(?:[:h]\d\d(?:[.,]\d{1,9})?|[AaPp]\.?[Mm]\.?) ?$")
 _LABEL = re.compile(r"^(?:first |last )?(?:published|posted|updated)(?: on| at)?:? ", re.IGNORECASE)
 _WEEKDAY = re.compile(r"^[^\W\d][^\d\s,]{0,20}, ?(?=\d\d?\.? [^\W\d])")  # "mar" may be a Tuesday
 _DAY_IN_DIGITS = re.compile(r"(?<!\d)\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?(?!\d)")
@@ -94,6 +99,8 @@ def _from_number(text: str) -> datetime:
         return datetime(1899, 12, 30) + timedelta(seconds=round(float(text) * 86_400))
     if _DIGITS_ONLY.fullmatch(whole):
         return datetime.fromisoformat(f"{whole[:8]}T{whole[8:] or '00'}")
+    if _HOUR_OR_UNIX_TIME.fullmatch(text):
+        raise ValueError(text)
     if len(whole) in (9, 10, 12, 13, 16, 19):  # Unix time, in seconds or a thousandth part
         return datetime(1970, 1, 1) + timedelta(
             seconds=float(text) / 1000 ** ((len(whole) - 8) // 3)
@@ -106,7 +113,7 @@ def _split_zone(text: str) -> tuple[str, tzinfo | None]:
     zone = None
     offset = _OFFSET.search(text)
     # Without a time before it, "-2024" is the end of a day.
-    if offset and (offset[0][0] != "-" or _CLOCK.search(text, 0, offset.start())):
+    if offset and (offset[0][0] != "-" or _ENDS_IN_TIME.search(text, 0, offset.start())):
         size = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
         if size > timedelta(hours=14):
             raise ValueError(text)
@@ -178,15 +185,17 @@ def _in_any_language(text: str, orders: list[str]) -> set[datetime]:
     if not (_DAY_IN_DIGITS.search(text) or re.search(r"\d{4}", text)):
         return set()  # no year
     orders = orders if _DAY_IN_DIGITS.search(text) else orders[:1]
-    return {date for order in orders if (date := _parser(order).get_date_data(text).date_obj)}
+    languages = _IN_OTHER_SCRIPTS if _OTHER_SCRIPT.search(text) else _IN_LATIN_SCRIPT
+    readings = (_parser(languages, order).get_date_data(text).date_obj for order in orders)
+    return set(filter(None, readings))
 
 
 @cache
-def _parser(order: str) -> Any:
+def _parser(languages: str, order: str) -> Any:
     from dateparser.date import DateDataParser
 
     settings: Any = {"DATE_ORDER": order, "STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
     # A date's reading must not depend on the dates before it.
     return DateDataParser(
-        _LANGUAGES, try_previous_locales=False, use_given_order=True, settings=settings
+        languages.split(), try_previous_locales=False, use_given_order=True, settings=settings
     )
