@@ -19,7 +19,7 @@ Listing = dict[str, dict[str, Any]]
 _HAS_SECRET = re.compile(
     r"(?<!\S)(?>\S*?://[^/@:]*+:)[^@\s]*+@"  # a password
     r"|\b(?:https?|(?:web)?davs?|s3a?|gc?s)://[^/@\s]*+@"  # where no user is named, a token
-    r"|(?<![^\s?])(?>[^\s?]*?\bhttps?://)[^?\s]*+\?(?:[^=\s]*+=|[\w-]{16})"
+    r"|(?<!\S)(?>\S*?\bhttps?://)[^?\s]*+\?(?:[^=\s]*+=|[\w-]{16})"
     r"|(?<![^\s?])(?>[^\s?]*?://)[^?\s]*+\?\w++=",  # elsewhere, a question mark may be a glob's
     re.IGNORECASE,
 )
