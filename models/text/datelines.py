@@ -19,7 +19,7 @@ _DATELINE = re.compile(
     # Without capitals or an agency, only the opening of a clause shows that this is no subject.
     rf"|{_REGION}(?:, {_REGION}){{0,2}} ?(?:--|[–—]) ?(?=(?:A|An|The|In|On|With|Several|Police) [^–—]*$)(?!.*--)"
     rf"|(?P<label>(?!POLICE|OFFICIAL|REPORT|STUDY){_PLACE}(?:, {_REGION}){{0,2}}(?:,? {DAY})?: )"
-    r"|(?i:video|photos?|pictures?): "
+    r"|(?i:video|photos?|pictures?|image): "
 )
 _MARK = re.compile("[-–—―(:]")  # every dateline has one
 _SPEAKER = re.compile(rf"^{_PLACE}: ", re.MULTILINE)

@@ -133,24 +133,24 @@ def tidy(text: str) -> str:
 
 def _body_sentences(
     text: str, language: str | None, dropped: Counter[str], *, is_whole: bool = False
-) -> Iterator[Sentence]:
+) -> list[Sentence]:
     """The sentences that are no furniture. The others are counted in `dropped`."""
     spans = [_spans(text, paragraph, language) for paragraph in paragraphs(text)]
     tidied = [_tidied(text, own) for own in spans]
     names = furniture_in_article(tidied, language)
     if is_whole and len(text) <= LONGEST_NOTICE:
         names = with_notices(tidied, names)
-    count = 0
+    kept: list[Sentence] = []
     for number, paragraph in enumerate(zip(spans, tidied, names, strict=True)):
         has_credit = names[number][-1] == CREDIT.name
         for (start, end), clean, name in zip(*paragraph, strict=True):
             if name:
                 dropped[name] += 1
                 continue
-            skip = dateline_length(clean, text) if count < _DATELINE_REACH else 0
-            clean = clean[2 if clean.startswith(BULLETS) else skip :]
-            yield Sentence(start, end, clean, number, skip > 0, 0, has_credit)
-            count += 1
+            skip = dateline_length(clean, text) if len(kept) < _DATELINE_REACH else 0
+            clean = clean[2 if clean[:2] in BULLETS else skip :]
+            kept.append(Sentence(start, end, clean, number, skip > 0, 0, has_credit))
+    return kept
 
 
 def _spans(text: str, paragraph: Span, language: str | None) -> list[Span]:

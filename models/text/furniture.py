@@ -11,7 +11,11 @@ from .words import count_words
 
 NO_WORDS = "no_words"
 _RULES = {rule.name: re.compile(rule.pattern) for rule in (*LINES, CAPTION, HIGHLIGHTS)}
-_ANY_RULE = re.compile("|".join(rule.pattern for rule in _RULES.values()))  # one quick test for all
+# One quick test for all rules. It gives up at once on the commonest openings of prose.
+_ANY_RULE = re.compile(
+    r"(?!(?:He|She|They|But|And|I|His|Her|There|Mr|When|After|However,) |['\"‘“])"
+    f"(?:{'|'.join(rule.pattern for rule in _RULES.values())})"
+)
 _CREDIT = re.compile(CREDIT.pattern)
 _LABEL = re.compile(LABEL.pattern)
 _CLOSED = re.compile(r"""[.!?…。！？؟।۔]["'”“’»«)\]」]{0,3}$""")
@@ -47,8 +51,8 @@ def furniture_in_article(article: Sequence[Sequence[str]], language: str | None)
         for paragraph, own in zip(article, names, strict=True)
         for sentence, name in zip(paragraph, own, strict=True)
     )
-    if not has_body:
-        return names
+    if not has_body:  # so what stands beside a credit is the article, and no caption
+        return [furniture_in(paragraph, None) for paragraph in article]
     in_highlights = False
     for paragraph, own in zip(article, names, strict=True):
         line, is_alone = paragraph[0], len(paragraph) == 1

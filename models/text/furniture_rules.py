@@ -28,7 +28,7 @@ LINES = (
     Rule(
         "byline",
         rf"(?:[Bb]y|BY|Por|Von|Par|Di|Door|Av|Af|(?:Written|Posted|Story|Reported) by)[ :.]{{1,3}}{_NAMES}"
-        rf"(?:{_NOT_PROSE} ?[|(–—-].{{0,80}}|,? {_STAMP}|, (?:[a-z]+ ){{0,2}}(?:correspondent|reporter|editor|writer))?{_END}",
+        rf"(?:{_NOT_PROSE} ?[|(–—-].{{0,80}}|,? {_STAMP}|, (?:[a-z]+ ){{0,2}}(?:correspondent|reporter|editor|writer|Redação))?{_END}",
         drops="By Tomas Weir and Lena Aldous",
         keeps="By New Year (the deadline) all had left.",
     ),
@@ -47,7 +47,7 @@ LINES = (
     ),
     Rule(
         "time_stamp",
-        rf"(?=[^\d]{{0,40}}+\d|{_WEEKDAY})(?:(?:{_STAMP})?(?:(?i:(?:first |last )?(?:published|updated|posted|modified))[ :.]{{0,3}}{_STAMP})?{_END}"
+        rf"(?=[^0-9]{{0,40}}+[0-9]|{_WEEKDAY})(?:(?:{_STAMP})?(?:(?i:(?:first |last )?(?:published|updated|posted|modified))[ :.]{{0,3}}{_STAMP})?{_END}"
         # In any language: a date, perhaps with a label and a time, that is no sentence.
         rf"|(?:[^\W\d]{{1,15}}+[:,.]? ){{0,2}}{_ANY_DATE}(?:[ ,|·–-]{{1,3}}(?:\w{{1,3}} ){{0,2}}{_CLOCK})?(?: \w{{1,4}})?$)",
         drops="05.03.2024, 20:59 Uhr",

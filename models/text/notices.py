@@ -12,7 +12,7 @@ from .words import count_words
 LONGEST_NOTICE = 2500  # characters
 
 _CONTENT = r"(?:(?:web ?)?(?:site|page)|content|article|story|post|video|service|feature|url|item)"
-_THIS = rf"(?:this|our|the requested) (?:\w+ )?{_CONTENT}"
+_THIS = rf"(?:this|that|our|the requested) (?:\w+ )?{_CONTENT}"
 _ALONE = r"[\W_]{0,5}$"
 
 # Unlike other rules, these match anywhere in a sentence, and in lower case.
@@ -20,7 +20,7 @@ NOTICES = (
     Rule(
         "robot_check",
         r"you(?:['’]re| are)(?: not)?(?: an?)?(?: real)? (?:robot|bot|human)\b|are you (?:a )?(?:robot|human)|i(?:['’]m| am) not a robot"
-        r"|(?:enable|turn on|allow|activate) (?:javascript|js\b|cookies)|javascript.{0,60}your browser|your browser.{0,60}javascript"
+        r"|(?:enable|turn on|allow|activate) (?:javascript|js\b|cookies)|javascript.{0,60} (?:in|on|by) your browser|your browser.{0,40}(?:not|n['’]t|disabled).{0,20}javascript"
         rf"|{_THIS} (?:requires javascript|is using a security service)|checking (?:your browser|if the site)"
         r"|(?:unusual|suspicious|automated) (?:traffic|activity|requests) from your|security of your connection"
         r"|complete the (?:security check|captcha)|disable (?:your|any) ad ?block|you have been blocked"
@@ -43,9 +43,9 @@ NOTICES = (
     Rule(
         "paywall",
         r"(?:subscri\w{2,6}|log ?in|sign (?:in|up)|register|account).{0,60} to (?:continue|keep) reading"
-        r"|to (?:continue|keep) reading.{0,60}(?:subscri|log ?in|sign (?:in|up)|register)"
-        rf"|(?:subscribe|log ?in|sign in|register).{{0,30}} to (?:read|unlock|access|view|see) (?:{_THIS}|the (?:full|rest|entire))"
-        rf"|(?:{_THIS}|full text|you['’]re reading).{{0,50}}(?:subscri(?:bers|ption)|members|premium)"
+        rf"|to (?:(?:continue|keep) reading|(?:read|view) (?:{_THIS}|the (?:full|rest|entire))).{{0,60}}(?:subscri|log ?in|sign (?:in|up)|register)"
+        rf"|(?:subscri(?:be|ber|ption)|member|log ?in|sign in|register).{{0,30}} to (?:read|unlock|access|view|see) (?:{_THIS}|the (?:full|rest|entire))"
+        rf"|(?:{_THIS}|full text|you['’]re reading).{{0,50}}(?:(?:for|to|a) (?:\w+ )?(?:subscri(?:bers|ption)|members)|subscribers? only|premium content)"
         r"|you(?:['’]ve| have)(?: now)? (?:reached|read|used).{0,50}(?:limit|free|maximum)|free (?:articles?|stories) (?:left|remaining)"
         r"|^(?:subscribe|sign up).{0,40}(?:unlimited|digital|full) access|sign up for (?:digital|unlimited) access"
         r"|(?:dieser artikel|diesen artikel|weiterlesen).{0,50}(?:abonn|abo\b)|(?:article|suite) (?:est )?réservée? aux abonnés"
@@ -57,8 +57,8 @@ NOTICES = (
     ),
     Rule(
         "placeholder",
-        rf"{_THIS} (?:(?:has been|was) (?:removed|deleted|withdrawn|taken down)|has expired|(?:is (?:no longer |not |currently un|temporarily un|un))available(?! in )"
-        r"|(?:does not|doesn['’]t|no longer) exists?|(?:was not|could not be|cannot be) found)"
+        rf"{_THIS} (?:(?:has been|was) (?:removed|deleted|withdrawn|taken down)|has expired|(?:is (?:no longer |not |currently un|temporarily un|un)|isn['’]t )available(?! in )"
+        r"|(?:does not|doesn['’]t|no longer) exists?|(?:was not|could not be|can(?:not|['’]t) be) found)"
         rf"|{_CONTENT} (?:that )?you(?:['’]re| are| were)? (?:looking for|requested)|we (?:can|could)(?:n?['’]t| ?not) find (?:the|that|this) {_CONTENT}"
         r"|^lorem ipsum dolor|^(?:seite nicht gefunden|page introuvable|página (?:no|não) encontrada|pagina non trovata)"
         r"|^\W{0,2}(?:removed|deleted|n/a|null|none|nan|undefined|tbd|placeholder|coming soon|(?:error )?404(?: error)?"
@@ -78,9 +78,10 @@ _CUE = re.compile(
 )
 _SHORT = 40  # characters
 _READER = re.compile(r"\b(?:you|your|please|sie|vous|votre|usted|você)\b")
+_NO_LEAD = re.compile(r"(?:we|our|(?:it|this) may)\b")
 _SITE = re.compile(rf"\b(?:we|our|us|this (?:{_CONTENT}|block|process|check|error))\b")
 _TOPIC = re.compile(
-    r"subscri|abonn|javascript|browser|cookies|\b(?:log ?in|sign (?:in|up)|access|captcha|cancel|ray id|home ?page)\b"
+    r"subscri|abonn|javascript|browser|cookies|\b(?:log ?in|sign (?:in|up)|access|captcha|cloudflare|cancel|ray id|home ?page)\b"
 )
 
 
@@ -104,21 +105,24 @@ def with_notices(article: Sequence[Sequence[str]], furniture: Sequence[Names]) -
 
 
 def _notice_in(sentence: str) -> str | None:
-    """The name of the rule that the sentence matches. A quoted notice is part of a report."""
+    """The name of the rule that the sentence matches. A quoted or reported notice is news."""
     lower = sentence.lower()
     if len(lower) > _SHORT and not _CUE.search(f" {lower}"):
         return None
     found = _NOTICE.search(lower)
     if not found or names_its_source(sentence):
         return None
-    return None if any(mark in lower[: found.start() + 1] for mark in '"“„«') else found.lastgroup
+    before = lower[: found.start()]
+    is_quoted = any(mark in lower[: found.start() + 1] for mark in '"“„«')
+    is_reported = (has_past_verb(before) or " will " in before) and not _READER.search(lower)
+    return None if is_quoted or is_reported else found.lastgroup
 
 
 def _may_be_news(sentence: str) -> bool:
     if names_its_source(sentence):
         return True
     lower = sentence.lower()
-    if _READER.search(lower.partition('"')[0].partition("“")[0]):
+    if _NO_LEAD.match(lower) or _READER.search(lower.partition('"')[0].partition("“")[0]):
         return False
     doubts = bool(_SITE.search(lower)) + bool(_TOPIC.search(lower))
     return doubts < 2 if has_past_verb(sentence) else not doubts and count_words(sentence) > 4

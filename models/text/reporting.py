@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from .datelines import DAY
+from .stop_words import ENGLISH
 
 _PAST = frozenset(
     """
@@ -38,6 +39,12 @@ def has_past_verb(sentence: str) -> bool:
         and previous.lower() not in _BEFORE_ADJECTIVES
         for previous, token in pairwise(tokens)
     )
+
+
+def may_be_verb(word: str) -> bool:
+    """For the word after a subject, where one that ends in "s" is seldom a noun."""
+    is_inflected = bool(re.fullmatch("[a-z]+(?:ed|[^s]s)", word)) and word not in ENGLISH
+    return is_inflected or word in _PAST or word in _PRESENT or word in ("did", "does")
 
 
 def tells_news(sentence: str) -> bool:

@@ -39,6 +39,7 @@ _STOP = re.compile(
 )
 _REPORTING = re.compile(
     r"""\s++(?:[A-Z][\w.'-]*+\s){1,3}(?:asked|said|asks|says|shouted|wrote)\b(?! that)"""
+    r"|(?<=[\"”’]) (?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day\b"  # told "Jeopardy!" Monday that
 )
 _LIST_LABEL = re.compile(r"\s++(?:\(?(?:[a-z]|[ivx]{2,4})\)|[a-h]\.)\s[A-Z]")
 _QUOTATION = re.compile(r'"[^"]{1,600}+(?<=\S)"(?!\w)')
@@ -52,6 +53,7 @@ def split_sentences(text: str, paragraph: Span, language: str | None) -> Iterato
     body = text[offset:stop]
     start = 0
     for end in (*_ends(body, language), len(body)):
+        start += body[start : start + 1] == " "  # the usual gap, without a turn of the loop
         while start < end:
             if body[start].isspace():
                 start += 1

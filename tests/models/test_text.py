@@ -75,6 +75,7 @@ def clean(text, title=None):
             "en",
             "It rose 5 ft. |The river burst near Ft. Orr. |She has MS. |The wall is 5 ft. 2 in.",
         ),
+        ("en", 'He told "Harbour Live!" Monday that he would quit. |Nobody believed it.'),
         ("hi", "पुल आज खुल गया। |काम दो साल चला।"),
     ],
 )
