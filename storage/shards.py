@@ -12,7 +12,7 @@ from io import BufferedReader
 from pathlib import Path
 from posixpath import basename, dirname
 from tempfile import TemporaryDirectory
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from fsspec import AbstractFileSystem
 from fsspec.callbacks import Callback
@@ -91,7 +91,9 @@ def _opened(url: str) -> Iterator[BufferedReader]:
             return
     # GCS unpacks such an object as it sends it, so neither its size nor a range of it is true.
     with TemporaryDirectory() as folder:
-        limit = Callback(hooks={"limit": lambda _, done: check_expansion(details["size"], done)})
+        limit: Any = Callback(
+            hooks={"limit": lambda _, done: check_expansion(details["size"], done)}
+        )
         store.get_file(path, f"{folder}/copy", callback=limit, concurrency=1)
         with open(f"{folder}/copy", "rb") as file:
             own_codec = None if codec_of(url) == ".gz" else codec_of(url)
@@ -134,7 +136,8 @@ def _expand(given: str, followed: set[str]) -> Iterator[tuple[str, Shard]]:
         return
     is_pattern = has_magic(path) and not store.exists(path)
     matches = _glob(store, path) if is_pattern else {path: {}}
-    named = re.sub(r"(?<![^/])[^/*?[]*+[*?[].*", "", path) if is_pattern else path  # what is named may be hidden
+    # What is named may be hidden.
+    named = re.sub(r"(?<![^/])[^/*?[]*+[*?[].*", "", path) if is_pattern else path
     for match, info in sorted(matches.items()):
         is_file = info.get("type") == "file" or (is_local and os.path.islink(match))
         files = {match: info} if is_file else _find(store, match)

@@ -23,11 +23,14 @@ def reads_past_damage(
     @wraps(split)
     def records(*arguments: P.args, **options: P.kwargs) -> Iterator[bytes]:
         damage = None
-        for record in split(*arguments, **options):
-            if isinstance(record, DamageError):
-                damage = damage or record
-            else:
-                yield record
+        try:
+            for record in split(*arguments, **options):
+                if isinstance(record, DamageError):
+                    damage = damage or record
+                else:
+                    yield record
+        except DamageError as error:
+            damage = damage or error
         if damage:
             raise damage
 

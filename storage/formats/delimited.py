@@ -10,12 +10,13 @@ from itertools import islice, takewhile
 from ...models.errors import RejectedError
 from .damage import DamageError, hole_in, reads_past_damage
 from .format import ENCODING_ADVICE, LARGEST_RECORD, Format, Hints, pack, text_stream, unpack
-from .table import HEADER_REACH, SEPARATORS, find_header, named_cells
+from .table import HEADER_REACH, SEPARATORS, Columns, find_header
 
 _UNDECODED = re.compile("[\0\udc80-\udcff]")
 _CODE = re.compile(r'[^\s\d"]*+\d')  # as an id, a date or a URL starts, and prose seldom does
 _COMMA_IN_PROSE = re.compile(r"[^,]*+,[ \d]")
 _COMMA_BETWEEN_CELLS = re.compile(r",(?! |\d{3}[ .])")
+_MOSTLY = 0.8
 _LINE_ENDS = "\r\n"
 
 
@@ -62,6 +63,7 @@ class _Lines(Iterator[str]):
 def split(stream: io.BufferedReader, hints: Hints) -> Iterator[bytes | DamageError]:
     lines = _Lines(text_stream(stream, hints))
     header, separator = _read_header(lines, hints)
+    columns = Columns(header, hints)
     for cells in _rows(lines, separator, len(header)):
         if isinstance(cells, DamageError):
             yield cells
@@ -74,7 +76,7 @@ def split(stream: io.BufferedReader, hints: Hints) -> Iterator[bytes | DamageErr
             if _may_hold_two_rows(row, separator, len(header)):
                 yield DamageError(f"rows may have run together: {cells}")
         elif any(map(str.strip, cells)) and cells != header:
-            yield pack(named_cells(header, cells))
+            yield pack(columns.fields(cells))
             if len(cells) < len(header) and row[-1:] not in _LINE_ENDS:
                 yield DamageError("the file ends in the middle of a row")
 
@@ -100,7 +102,7 @@ def _read_header(lines: _Lines, hints: Hints) -> tuple[list[str], str]:
 def _rows(lines: _Lines, separator: str, width: int) -> Iterator[list[str] | str | DamageError]:
     """Each row's cells, or what is wrong with it."""
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=separator != "\t")
-    broken: list[int] = []  # the code columns of a bad row, until another row has them
+    broken: list[int] = []  # where a bad row has ids, until a row without prose there follows
     while True:
         lines.row = []
         try:
@@ -114,17 +116,17 @@ def _rows(lines: _Lines, separator: str, width: int) -> Iterator[list[str] | str
             lines.keep(1)
             cells = lines.row[0].rstrip(_LINE_ENDS).split(separator)
             if separator != "\t" or len(cells) != width:  # many TSV writers never quote
-                broken = broken or _code_columns(cells)
+                broken = broken or [n for n in _code_columns(cells) if " " not in cells[n]]
                 yield f"a quote is {'never closed' if has_ended else 'out of place'}"
                 if has_ended:
                     yield DamageError("the file ends inside a quoted cell")
                 continue
         if len(cells) > width and any(map(str.strip, cells[width:])):
             yield f"{len(cells)} cells under {width} names: a cell with {separator!r} needs quotes"
-        elif broken and any(cells) and set(broken).isdisjoint(_code_columns(cells)):
+        elif broken and cells and all(n >= len(cells) or " " in cells[n].strip() for n in broken):
             yield "the line is part of a row in which a quote is out of place"
         else:
-            broken = broken if not any(cells) else []
+            broken = [] if cells else broken
             yield cells
 
 
@@ -132,8 +134,9 @@ def _are_rows(lines: list[str], separator: str, width: int) -> bool:
     """Whether the lines of a quoted cell are really rows, between two stray quotes."""
     if width < 2 or lines[-1].count(separator) < width - 1:
         return False
-    first, *others = (line.rstrip(_LINE_ENDS).split(separator) for line in lines if line.strip())
-    if not others or any(len(cells) != width for cells in (first, *others)):
+    first, *rest = (line.rstrip(_LINE_ENDS).split(separator) for line in lines if line.strip())
+    others = [cells for cells in rest if len(cells) == width]
+    if len(first) != width or not others or len(others) < _MOSTLY * len(rest):
         return False
     if separator == "," and all(map(_COMMA_IN_PROSE.match, lines[1:])) and len(others) < 3:
         return False

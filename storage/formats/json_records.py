@@ -19,7 +19,7 @@ _NESTED = (dict, list)
 _IS_NOT_LINES = re.compile(rb"\s*(?:\[\s*[{\]]|\{\s*\n|(?=[^\n]*+\Z).*?\}\r\s*\{)")
 _IS_LINES = re.compile(rb"\s*\{[^\n]*\}\s*\n\s*\{")
 _JSON_START = re.compile(rb'[\xef\xbb\xbf\s[]*\{\s*"')
-_OBJECT_OUTSIDE_FIELD = re.compile(rb'\{(?<!":\{)(?<!": \{)')
+_STRAY_OBJECT = re.compile(rb'\{(?<!":\{)(?<!": \{)(?<!\[\{)(?<!\},\{)(?<!\}, \{)')
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -48,30 +48,32 @@ def _values(stream: BufferedReader, hints: Hints) -> Found:
 
 
 def _lines(stream: BufferedReader, hints: Hints) -> Found:
-    finder = RecordFinder(hints)
+    finder, opening = RecordFinder(hints), None
     while line := stream.readline(LARGEST_RECORD + 1):
-        is_whole = len(line) <= LARGEST_RECORD or line.endswith(b"\n")
-        line = line.removeprefix(codecs.BOM_UTF8)  # files may have been joined
-        if not is_whole:
+        is_ended = line.endswith(b"\n")
+        if len(line) > LARGEST_RECORD and not is_ended:
             yield from finder.records(_rest_of_line(line, stream), is_line=True)
-        elif line and not line.isspace():
-            if (finder.has_seen_text and _is_one_object(line)) or b'":' not in line:
-                yield hole_in(line) or line
-            else:
-                found = list(finder.records(iter([line]), is_line=True))
-                yield from [line] if found == [line.strip()] else found
-            if not line.endswith(b"\n") and not line.rstrip().endswith((b"}", b"]")):
-                yield DamageError("the file ends in the middle of a line")
+            continue
+        line = line.removeprefix(codecs.BOM_UTF8)  # files may have been joined
+        if opening and line.startswith(opening) and _has_one_text(line, finder.text_key):
+            yield hole_in(line) or line
+        elif b'":' in line:
+            found = list(finder.records(iter([line]), is_line=True))
+            if found == [line.strip()]:
+                found = [line]
+                if _has_one_text(line, finder.text_key):  # lines like it will need no parsing
+                    opening = line[: line.find(b":")]
+            yield from found
+        elif line.strip():
+            yield hole_in(line) or line
+        if not is_ended and line.strip()[-1:] not in b"}]":
+            yield DamageError("the file ends in the middle of a line")
 
 
-def _is_one_object(line: bytes) -> bool:
-    """A quick test, which fails for a reply and for records that have run together."""
-    first_key = line[1 : line.find(b":") + 1]
-    return (
-        line.startswith(b'{"')
-        and line.find(first_key, 2) < 0
-        and (line.find(b"{", 1) < 0 or not _OBJECT_OUTSIDE_FIELD.search(line, 1))
-    )
+def _has_one_text(line: bytes, key: bytes) -> bool:
+    """A quick test without parsing, which fails for records that have run together."""
+    place = line.find(key)
+    return place > 0 and line.rfind(key) == place and not _STRAY_OBJECT.search(line, 1, place)
 
 
 def _rest_of_line(piece: bytes, stream: BufferedReader) -> Iterator[bytes]:

@@ -33,7 +33,7 @@ class RecordFinder:
     """Serves one file, which may be given whole or line by line."""
 
     def __init__(self, hints: Hints) -> None:
-        self.has_seen_text = False
+        self.text_key = b""  # as the last article spelt it
         self._text_names = frozenset(hints.text_names)
         self._sure_names = frozenset(hints.sure_text_names)
         self._blocks: Iterator[bytes] = iter(())
@@ -81,9 +81,10 @@ class RecordFinder:
             yield record
             if not is_valid and _count_keys(record, self._text_names) > 1:
                 yield DamageError("a fault in the JSON runs over several records")
-            elif not texts and not self.has_seen_text and _count_keys(record, self._text_names) > 1:
+            elif not texts and not self.text_key and _count_keys(record, self._text_names) > 1:
                 yield DamageError(f"a list of texts is not under one of {', '.join(REPLY_LISTS)}")
-        self.has_seen_text |= bool(texts)
+        if texts:
+            self.text_key = json.dumps(value[keys.index(texts[0])][0]).encode() + b":"
 
     def _reply_list(self, keys: list[str], size: int, is_valid: bool) -> int | None:
         """Where the list of articles starts, if the next value is a reply."""
@@ -97,7 +98,7 @@ class RecordFinder:
             if key[2] and name in REPLY_LISTS:
                 lists.setdefault(name, key.start(2))
         # Among articles, or beside a description, a list counts only if it holds a text.
-        needs_text = is_valid and (self.has_seen_text or not self._text_names.isdisjoint(keys))
+        needs_text = is_valid and (self.text_key or not self._text_names.isdisjoint(keys))
         if not lists or (
             needs_text and not _count_keys(self._data[min(lists.values()) : size], self._text_names)
         ):

@@ -10,12 +10,12 @@ from ..fields import Fields
 from ..streams import Expansion
 from . import json_records
 from .damage import DamageError, check_count, reads_past_damage
-from .format import LARGEST_RECORD, PACKED, Format, Hints, pack, unpack
+from .format import PACKED, Format, Hints, pack, unpack
 
 _BATCH = 64  # rows
 _ROW_SIZE, _VALUE_SIZE = 100, 8  # bytes that each takes in memory, even when empty
-_LARGEST_MEASURED = 64 * 2**20  # a larger column is measured only if it packs better than text
-_TEXT_PACKING = 10
+_BATCH_BYTES = 128 * 2**20
+_TEXT_PACKING = 10  # real text packs less than this
 
 
 @reads_past_damage
@@ -30,8 +30,10 @@ def split(stream: BufferedReader, hints: Hints) -> Iterator[bytes | DamageError]
     foreseen, written, count = Expansion(size), Expansion(size), 0
     for number in range(file.num_row_groups):
         try:
+            # This raises on broken column metadata, where looking at it would end the process.
+            list(file.reader.iter_batches(0, [number], use_threads=False))
             longest = _measure(file, stream, number, foreseen)
-            rows = max(1, min(_BATCH, LARGEST_RECORD // longest))
+            rows = max(1, min(_BATCH, _BATCH_BYTES // longest))
             for batch in file.iter_batches(rows, [number], use_threads=False):
                 for record in _records(batch):
                     written.add(len(record))
@@ -43,7 +45,7 @@ def split(stream: BufferedReader, hints: Hints) -> Iterator[bytes | DamageError]
 
 
 def _measure(file: Any, stream: BufferedReader, number: int, expansion: Expansion) -> int:
-    """Counts what a row group expands to, before it does. Returns its longest repeated value."""
+    """Counts what a row group expands to, before it does. Returns a bound on a value's size."""
     import pyarrow.compute as pc
     import pyarrow.parquet as pq
 
@@ -53,11 +55,18 @@ def _measure(file: Any, stream: BufferedReader, number: int, expansion: Expansio
         column = group.column(place)
         size, fixed = column.total_uncompressed_size, file.schema.column(place).length or 0
         expansion.add(size + column.num_values * max(_VALUE_SIZE, fixed))
+        if column.physical_type != "BYTE_ARRAY" or not any("DICT" in e for e in column.encodings):
+            continue
+        packing = size / max(1, column.total_compressed_size)
         if (
-            column.physical_type == "BYTE_ARRAY"
-            and any("DICTIONARY" in encoding for encoding in column.encodings)
-            and not _LARGEST_MEASURED < size < _TEXT_PACKING * column.total_compressed_size
+            column.has_dictionary_page
+            and column.num_values == group.num_rows
+            and packing < _TEXT_PACKING
         ):
+            # Not worth reading twice: no value is longer than the dictionary.
+            dictionary = column.data_page_offset - column.dictionary_page_offset
+            longest = max(longest, int(dictionary * packing))
+        else:
             repeating.append(place)
     coded = pq.ParquetFile(stream, metadata=file.metadata, read_dictionary=repeating)
     for place in repeating:

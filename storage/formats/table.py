@@ -49,12 +49,20 @@ def is_header(line: str, hints: Hints) -> bool:
     return signs >= 3 and max(map(len, cells)) <= _LONGEST_NAME
 
 
-def named_cells(header: list[str], cells: list[str]) -> Fields:
-    values = [None if cell.strip() in _NULLS else cell for cell in cells]
-    values += [None] * (len(header) - len(cells))
-    return {
-        name.strip(): value for name, value in zip(header, values, strict=False) if name.strip()
-    }
+class Columns:
+    def __init__(self, header: list[str], hints: Hints) -> None:
+        self._names = [name.strip() for name in header]
+        self._texts = [name for name in self._names if plain_name(name) in hints.text_names]
+
+    def fields(self, cells: list[str]) -> Fields:
+        fields: Fields = {
+            name: None if cell.strip() in _NULLS else cell
+            for name, cell in zip(self._names, cells, strict=False)
+            if name
+        }
+        for name in self._texts:  # a short row has an empty text, rather than no such field
+            fields.setdefault(name, None)
+        return fields
 
 
 def _likeness(cells: list[str], hints: Hints) -> tuple[int, int]:

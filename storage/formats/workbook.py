@@ -4,9 +4,9 @@ calamine is faster, but holds a sheet as a full grid, so one far-off cell can ex
 """
 
 import io
+import re
 from collections.abc import Iterator
-from datetime import datetime
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import Any
 from zipfile import ZipFile
 
@@ -14,11 +14,12 @@ from ..fields import plain_name
 from ..streams import BLOCK, Expansion
 from .damage import DamageError
 from .format import Format, Hints, pack, unpack
-from .table import HEADER_REACH, Header, find_header, named_cells
+from .table import HEADER_REACH, Columns, Header, find_header
 
 _LARGEST_WORKBOOK = 256 * 2**20  # unpacked; its strings must all be in memory
 _MOST_ROWS = 2**20  # as in Excel
 _TAG_SIZE = 100  # bytes that a parsed XML tag takes
+_ROW_NUMBER = re.compile(rb'<row r="(\d{1,9})"')
 _DAYS_1900_TO_1904 = 1462
 _LARGEST_DAY_COUNT = 100_000  # above it are Unix times and dates like 20260309
 
@@ -26,21 +27,38 @@ _LARGEST_DAY_COUNT = 100_000  # above it are Unix times and dates like 20260309
 def split(stream: io.BufferedReader, hints: Hints) -> Iterator[bytes]:
     from openpyxl import load_workbook
 
-    expansion = _check_archive(ZipFile(stream))
-    book = load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-    tables = [(sheet, _header(sheet, hints, expansion)) for sheet in book.worksheets]
-    # The others hold notes and charts. If none has a text, the rejects name the widest's columns.
-    surest = max((header.has_text for _, header in tables), default=0)
-    with_text = [table for table in tables if table[1].has_text == surest > 0]
-    for sheet, header in with_text or sorted(tables, key=lambda table: len(table[1].cells))[-1:]:
-        dates = [n for n, name in enumerate(header.cells) if plain_name(name) in hints.date_names]
-        rows = _rows(sheet, len(header.cells), expansion)
-        next((cells for cells in rows if cells == header.cells), None)  # skips titles and notes
-        for cells in rows:
-            if cells != header.cells and any(map(str.strip, cells)):
-                for column in dates if book.epoch == datetime(1904, 1, 1) else ():
-                    cells[column] = _counted_from_1900(cells[column])
-                yield pack(named_cells(header.cells, cells))
+    try:
+        expansion = _check_archive(ZipFile(stream))
+        book = load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+        tables = [(sheet, _header(sheet, hints, expansion)) for sheet in book.worksheets]
+        for sheet, header in _with_articles(tables):
+            rows = _rows(sheet, len(header.cells), expansion)
+            yield from _records(rows, header.cells, hints, is_1904=book.epoch.year == 1904)
+    except DamageError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever goes wrong inside it
+        raise DamageError(f"the workbook cannot be read: {error.__cause__ or error}") from error
+
+
+def _with_articles(tables: list[tuple[Any, Header]]) -> list[tuple[Any, Header]]:
+    """The others hold notes and charts. If none has a text, rejects name the widest's columns."""
+    if not tables:
+        raise DamageError("the workbook has no sheet that can be read")
+    if surest := max(header.has_text for _, header in tables):
+        return [table for table in tables if table[1].has_text == surest]
+    return [max(tables, key=lambda table: len(table[1].cells))]
+
+
+def _records(
+    rows: Iterator[list[str]], header: list[str], hints: Hints, *, is_1904: bool
+) -> Iterator[bytes]:
+    columns = Columns(header, hints)
+    dates = [place for place, name in enumerate(header) if plain_name(name) in hints.date_names]
+    for cells in dropwhile(header.__ne__, rows):  # past any titles and notes
+        if cells != header and any(map(str.strip, cells)):
+            for place in dates if is_1904 else ():
+                cells[place] = _counted_from_1900(cells[place])
+            yield pack(columns.fields(cells))
 
 
 def _check_archive(archive: ZipFile) -> Expansion:
@@ -51,8 +69,13 @@ def _check_archive(archive: ZipFile) -> Expansion:
     expansion = Expansion(sum(part.compress_size for part in parts))
     for part in parts:
         with archive.open(part) as file:
+            last = -1
             while block := file.read(BLOCK):
                 expansion.add(len(block) + _TAG_SIZE * block.count(b"<"))
+                for number in map(int, _ROW_NUMBER.findall(block)):
+                    if number <= last:  # openpyxl would skip it without a word
+                        raise DamageError(f"in {part.filename}, row {number} follows row {last}")
+                    last = number
     return expansion
 
 

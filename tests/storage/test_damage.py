@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import itertools
 import json
 import random
 import zipfile
@@ -176,6 +177,14 @@ def test_a_flipped_bit_in_a_packed_file_costs_no_second_record_in_silence(name):
             assert len(results) == len(ROWS)
             arrived = {each.text for each in results if isinstance(each, Article)}
             assert len(texts - arrived) <= 1 or not arrived  # a column's name may be hit
+
+
+def test_no_change_to_a_parquet_footer_ends_the_process():
+    sink = io.BytesIO()
+    pq.write_table(pa.table({"text": ["It shut."]}), sink, store_schema=False)
+    data = sink.getvalue()
+    for place, value in itertools.product(range(len(data)), (0, 2, 4)):
+        assert read("a.parquet", data[:place] + bytes([value]) + data[place + 1 :])
 
 
 def test_a_corrupted_row_of_a_sheet_costs_no_other_in_silence():

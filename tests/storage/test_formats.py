@@ -6,6 +6,7 @@ import json
 import lzma
 import random
 import tracemalloc
+import zipfile
 from datetime import UTC, datetime
 
 import openpyxl
@@ -427,6 +428,11 @@ def test_a_quoted_cell_keeps_its_lines_as_they_are(read, name, separator, text):
     assert article.text == text
 
 
+def test_a_bad_row_whose_title_starts_with_a_number_costs_no_other(read):
+    data = b'title,text\n5 dead,"A 5" nail."\nMill shut,It shut.\nRain falls,It fell.\n'
+    assert [each.title for each in read("a.csv", data)[1:]] == ["Mill shut", "Rain falls"]
+
+
 def test_the_rest_of_a_broken_cell_is_no_article(read):
     data = b'id,text\n1,"A 5" nail.\nIt fell, he said."\n2,Fine.\n'
     assert outcomes(read("a.csv", data)) == [(0, "invalid_row"), (1, "invalid_row"), "2"]
@@ -512,6 +518,31 @@ def test_far_off_cells_cost_a_workbook_nothing(read):
     for number in range(3, 5000):
         book.active.cell(number, 16_384, "note")
     assert outcomes(read("a.xlsx", saved(book))) == ["2"]
+
+
+@pytest.mark.parametrize(
+    ("extra", "cause"),
+    [
+        (b'<row r="2"/>', "row 2 follows row 3"),
+        (b'<row r="999999999"/>', "more than 1,048,576 rows"),
+        (b"<row>" + b"<c/>" * 10**6 + b"</row>", "500 times its size"),
+    ],
+    ids=range(3),
+)
+def test_a_sheet_that_excel_would_not_write_is_damage(read, extra, cause):
+    book, sink = zipfile.ZipFile(io.BytesIO(workbook([HEADER, *CELLS]))), io.BytesIO()
+    with zipfile.ZipFile(sink, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in book.namelist():
+            archive.writestr(
+                name, book.read(name).replace(b"</sheetData>", extra + b"</sheetData>")
+            )
+    assert cause in read("a.xlsx", sink.getvalue())[-1].detail
+
+
+def test_a_reply_of_one_article_is_opened_after_one_of_none(read):
+    replies = [{"ok": 1, "data": ROWS[:1]}, {"ok": 0}, {"ok": 1, "data": ROWS[1:]}]
+    data = "\n".join(map(json.dumps, replies)).encode()
+    assert outcomes(read("a.jsonl", data)) == ["1", (1, "missing_text"), "2"]
 
 
 def test_a_day_count_starts_at_the_workbooks_epoch(read):
