@@ -56,7 +56,7 @@ class Columns:
 
     def fields(self, cells: list[str]) -> Fields:
         fields: Fields = {
-            name: None if cell.strip() in _NULLS else cell
+            name: None if len(cell) <= _LONGEST_NAME and cell.strip() in _NULLS else cell
             for name, cell in zip(self._names, cells, strict=False)
             if name
         }
