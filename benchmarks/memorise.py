@@ -40,9 +40,7 @@ def main() -> None:
                 read_examples([str(data)], ArticleReader()), model.style, model.max_tokens
             )
             none = np.zeros(0, np.int32)
-            prompts = [
-                Prompt(np.array(pair.source), none, np.zeros(0, np.float32)) for pair in pairs
-            ]
+            prompts = [Prompt(np.array(pair.source), none) for pair in pairs]
             outputs = model.load_engine("cpu").generate(prompts)
             exact = sum(
                 output.tolist() == pair.target for output, pair in zip(outputs, pairs, strict=True)

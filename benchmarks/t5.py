@@ -6,7 +6,6 @@ A CPU run uses one core. Each peer is timed at several batch sizes, and its best
 """
 
 import argparse
-from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import mean
@@ -31,8 +30,6 @@ def prompts_and_references(
 ) -> tuple[list[Prompt], list[list[str]]]:
     style = abstractor.style
     is_condensed = isinstance(style, Condensed)
-    if is_condensed:  # the peers have no guards, and would write fewer tokens
-        style = replace(style, guarded=False)
     prompts, references = [], []
     for row in read_rows(path):
         text = row["text"]

@@ -24,6 +24,20 @@ class Example:
     articles: tuple["Example", ...] = ()  # if this is itself a story, whose text is all of theirs
     labelled: tuple[Span, ...] = ()  # the sentences that `label` marked
     chunks: int = 0  # as for `Document.parse`
+    read_to: int | None = None  # how far the text was labelled; then no `main_event` means none
+    title_states_event: bool | None = None
+    # Sentences that lean on the one before, and that are no body text. None unless labelled.
+    dangling: tuple[Span, ...] | None = None
+    furniture: tuple[Span, ...] | None = None
+    facts: tuple[tuple[str, ...], ...] = ()  # an abstract needs a word with a beginning from each
+
+    @property
+    def has_event_labels(self) -> bool:
+        return bool(self.main_event) or self.read_to is not None
+
+    @property
+    def has_answers(self) -> bool:
+        return bool(self.references or self.facts) or self.has_event_labels
 
     def is_main(self, document: Document) -> list[bool]:
         return overlapping(document, self.main_event)

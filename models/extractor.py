@@ -82,6 +82,7 @@ class Extractor:
                 sentences,
                 newsworthiness(document, scores),
                 tuple(map(len, document.sections)),
+                self._ranker.better_title(document),
             ),
         )
 

@@ -9,7 +9,7 @@ from .errors import UsageError
 from .stored import read_stored
 
 FILE = "mainevent.json"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_TOKENS = 64  # of an abstract, unless the model was trained for more
 
 
@@ -24,6 +24,8 @@ class Recipe:
     input_tokens: int | None = None  # the style's own
     output_tokens: int = MAX_TOKENS
     languages: Sequence[str] = ("en",)  # in which it writes
+    title_tokens: int = 0  # how much of the title it reads
+    decoder_layers: int | None = None  # if fewer than the base model's
     format_version: int = FORMAT_VERSION
 
     @classmethod

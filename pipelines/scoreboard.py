@@ -5,16 +5,24 @@ from pathlib import Path
 from typing import Any
 
 from ..models.errors import MainEventError, UsageError
-from ..models.metrics.comparison import HIT, TYPE_TOKEN_GROUPS, Figures
+from ..models.metrics.comparison import FACTS, HIT, TYPE_TOKEN_GROUPS, Figures
 from .terminal import aligned
 
 _SIGNIFICANT = 0.05
+_OTHER_COLUMNS = (
+    HIT,
+    "main_event_f1",
+    "calibration_error",
+    FACTS,
+    "words",
+    "generated",
+    "title",
+    "ms",
+)
 
 
 def tables(figures: dict[str, Figures], metrics: Sequence[str], baseline: str) -> str:
-    shown = _present(
-        figures, [*metrics, HIT, "main_event_f1", "calibration_error", "generated", "ms"]
-    )
+    shown = _present(figures, [*metrics, *_OTHER_COLUMNS])
     scores = [
         [method, *(_cell(row, metric) for metric in shown)] for method, row in figures.items()
     ]
@@ -60,7 +68,7 @@ def draw_plot(figures: dict[str, Figures], metrics: Sequence[str], path: Path) -
     from matplotlib.ticker import LogFormatter
 
     axes = figure.subplots()
-    metric = _present(figures, [*metrics, HIT])[0]
+    metric = _present(figures, [*metrics, HIT, FACTS])[0]
     for number, (method, row) in enumerate(figures.items()):
         if metric not in row:
             continue

@@ -23,29 +23,26 @@ _VALIDATION_SHARE, _MOST_VALIDATION = 0.05, 500
 
 def train_ranker(arguments: Namespace, folder: Path) -> None:
     from ..models.training import ranker
+    from ..models.training.logistic import FOLDS
 
     data = {source: read_examples([source], options.reader(arguments)) for source in arguments.data}
-    total = sum(
-        bool(each.main_event) + bool(each.references)
-        for examples in data.values()
-        for each in examples
-    )
-    if not total:
+    examples = list(itertools.chain.from_iterable(data.values()))
+    if not any(each.main_event or each.references for each in examples):
         raise UsageError(
             "the data has no main_event offsets and no summaries: name their field with --field"
         )
     ticks = itertools.count(1)
-    with progress_bar("Fitting", total) as show:
+    with progress_bar("Reading", len(examples)) as show:
         weights, figures = ranker.train_ranker(data, arguments.seed, lambda: show(next(ticks)))
     weights.write(folder)
-    print(f"By {ranker.FOLDS}-fold cross-validation:")
+    print(f"By {FOLDS}-fold cross-validation:")
     for name, values in figures.items():
         print(f"  {name}: {', '.join(f'{metric} {value:.1f}' for metric, value in values.items())}")
 
 
 def train_network(arguments: Namespace, folder: Path) -> None:
     if arguments.learning_rate is None:
-        arguments.learning_rate = 5e-4 if arguments.full else 2e-3
+        arguments.learning_rate = 5e-4 if arguments.full or arguments.decoder_layers else 2e-3
     schedule = Schedule(
         **{field.name: getattr(arguments, field.name) for field in fields(Schedule)}
     )
@@ -71,6 +68,12 @@ def _task(arguments: Namespace, train: list[Example], validation: list[Example])
         from ..models.training.bertsum import bertsum_task
 
         return bertsum_task(train, validation, model=arguments.model, window=arguments.input_tokens)
+    if _distils(arguments):
+        from ..models.training.distillation import distillation_task
+
+        return distillation_task(
+            train, validation, model=arguments.model, layers=arguments.decoder_layers
+        )
     if arguments.kind == "t5":
         from ..models.training.pairs import style_shown_by
         from ..models.training.t5 import t5_task
@@ -92,6 +95,10 @@ def _task(arguments: Namespace, train: list[Example], validation: list[Example])
     return baseline_task(train, validation, Shape(arguments.kind, **given))
 
 
+def _distils(arguments: Namespace) -> bool:
+    return arguments.kind == "t5" and bool(arguments.decoder_layers)
+
+
 def _split(arguments: Namespace) -> tuple[list[Example], list[Example]]:
     train = _with_references(arguments.data, arguments)
     if arguments.validation:
@@ -107,7 +114,7 @@ def _with_references(inputs: list[str], arguments: Namespace) -> list[Example]:
     examples = [
         example
         for example in read_examples(inputs, options.reader(arguments))
-        if example.references
+        if example.references or _distils(arguments)
     ]
     if not examples:
         raise UsageError(

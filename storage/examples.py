@@ -3,13 +3,18 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
 
 from ..models.errors import MainEventError, UsageError
 from ..models.example import Example
 from ..models.text.paragraphs import Span
 from .articles import Article, ArticleReader, Reject
 from .reading import UNREADABLE, read_articles
+
+_adapter = cache(TypeAdapter)
 
 
 def read_examples(
@@ -60,7 +65,27 @@ def as_example(article: Article, reader: ArticleReader, systems: Sequence[str] =
         None if story is None else str(story),
         labelled=_labelled(article, reader),
         chunks=article.chunks,
+        read_to=_typed(article, "read_to", int),
+        title_states_event=_typed(article, "title_states_event", bool),
+        dangling=_optional_spans(article, "dangling"),
+        furniture=_optional_spans(article, "furniture"),
+        facts=_typed(article, "facts", tuple[tuple[str, ...], ...]) or (),
     )
+
+
+def _typed(article: Article, name: str, kind: Any) -> Any:
+    if (value := article.value(name)) in (None, ""):
+        return None
+    try:
+        return _adapter(kind).validate_python(value)
+    except ValidationError as error:
+        raise MainEventError(
+            f"{article.shard} record {article.record}: {name}: {error.errors()[0]['msg']}"
+        ) from error
+
+
+def _optional_spans(article: Article, name: str) -> tuple[Span, ...] | None:
+    return None if (value := article.value(name)) is None else _spans(value, article)
 
 
 def _labelled(article: Article, reader: ArticleReader) -> tuple[Span, ...]:

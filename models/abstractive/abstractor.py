@@ -17,7 +17,7 @@ from .checkpoint import Checkpoint
 from .condensed import Condensed
 from .engine import Engine
 from .free import Free
-from .layout import END, Layout
+from .layout import END, UNSURE, Layout
 from .rules import Prompt, Tokens
 from .settings import AbstractSettings
 from .style import ALREADY_SHORT, GENERATED, Abstract, Brief, FallbackError, Style
@@ -32,18 +32,16 @@ Generate = Callable[[Sequence[Prompt]], list[Tokens]]
 
 class Writer(Protocol):
     def generate(self, prompts: Sequence[Prompt]) -> list[Tokens]:
-        """Each prompt's output. It ends in END, unless it ran out of steps."""
+        """Each prompt's output. It ends in END or UNSURE, unless it ran out of steps."""
         ...
 
 
 def style_of(checkpoint: Checkpoint, name: str | None) -> Style:
     vocabulary = Vocabulary(Tokenizer.from_file(str(checkpoint.tokenizer)))
-    kind, window = (
-        (Free, checkpoint.input_tokens or _ARTICLE_TOKENS)
-        if name == "free"
-        else (Condensed, _SENTENCE_TOKENS)
-    )
-    return kind(vocabulary, vocabulary.encode(checkpoint.prefix.strip()).ids, window)
+    prefix = vocabulary.encode(checkpoint.prefix.strip()).ids
+    if name == "free":
+        return Free(vocabulary, prefix, checkpoint.input_tokens or _ARTICLE_TOKENS)
+    return Condensed(vocabulary, prefix, _SENTENCE_TOKENS, checkpoint.title_tokens)
 
 
 @dataclass(frozen=True)
@@ -114,29 +112,23 @@ class Abstractor:
         outputs = iter(
             _generate_apart(generate, [prompt for prompt in prompts if isinstance(prompt, Prompt)])
         )
-        abstracts = []
-        for brief, prompt in zip(briefs, prompts, strict=True):
-            text = (
-                _attempt(self._text, brief, prompt, next(outputs))
-                if isinstance(prompt, Prompt)
-                else prompt
-            )
-            is_text = isinstance(text, str)
-            abstracts.append(
-                Abstract(text, GENERATED) if is_text else Abstract(brief.main_sentence, str(text))
-            )
-        return abstracts
+        return [
+            _attempt(self._abstract, brief, prompt, next(outputs))
+            if isinstance(prompt, Prompt)
+            else prompt
+            for brief, prompt in zip(briefs, prompts, strict=True)
+        ]
 
-    def _prompt(self, brief: Brief) -> Prompt:
+    def _prompt(self, brief: Brief) -> Prompt | Abstract:
         if brief.language not in (languages := self.checkpoint.languages):
             raise FallbackError("not_english" if languages == ("en",) else "other_language")
-        return self.style.prompt(brief)
+        return self.style.without_t5(brief) or self.style.prompt(brief)
 
-    def _text(self, brief: Brief, prompt: Prompt, output: Tokens | None) -> str:
+    def _abstract(self, brief: Brief, prompt: Prompt, output: Tokens | None) -> Abstract:
         if output is None:
             raise FallbackError("failed")
         if output[-1] != END:
-            raise FallbackError("cut_off")
+            raise FallbackError("unsure" if output[-1] == UNSURE else "cut_off")
         return self.style.text(brief, prompt, output)
 
 
@@ -148,14 +140,14 @@ def _joined(sections: list[Abstract]) -> Abstract:
     return Abstract("\n".join(section.text for section in sections), status)
 
 
-def _attempt(step: Callable[..., T], brief: Brief, *arguments: object) -> T | FallbackError:
+def _attempt(step: Callable[..., T], brief: Brief, *arguments: object) -> T | Abstract:
     try:
         return step(brief, *arguments)
     except FallbackError as fallback:
-        return fallback
+        return Abstract(brief.main_sentence, str(fallback))
     except Exception as error:
         _log.warning("no abstract for %.60r: %r", brief.main_sentence, error)
-        return FallbackError("failed")
+        return Abstract(brief.main_sentence, "failed")
 
 
 def _generate_apart(generate: Generate, prompts: list[Prompt]) -> Sequence[Tokens | None]:
@@ -165,7 +157,7 @@ def _generate_apart(generate: Generate, prompts: list[Prompt]) -> Sequence[Token
     except Exception as error:
         # If even a prompt of no words fails, the device is at fault, and this raises.
         end = np.array([END], np.int32)
-        generate([Prompt(end, end, np.zeros(1, np.float32))])
+        generate([Prompt(end, end)])
         if len(prompts) == 1:
             _log.warning("T5 failed on one article: %r", error)
             return [None]

@@ -13,6 +13,7 @@ from ..runtime.stores import local_folder
 BASE_MODEL = "google/flan-t5-small"
 PREFIX = "summarize: "
 ADAPTER = "adapter.safetensors"
+_FEED_FORWARDS = ("relu", "gated-gelu")  # those that the graphs implement
 _BASELINES = ("gru", "transformer")
 _CONDENSER = Path(__file__).with_name("condenser")  # the adapter that ships
 
@@ -28,6 +29,8 @@ class Checkpoint:
     input_tokens: int | None = None
     output_tokens: int = MAX_TOKENS
     languages: tuple[str, ...] = ("en",)
+    title_tokens: int = 0
+    decoder_layers: int | None = None  # if fewer than the base's
 
     @classmethod
     def find(cls, model: str, revision: str | None = None) -> "Checkpoint":
@@ -49,8 +52,12 @@ class Checkpoint:
             raise UsageError(
                 f"--model needs a T5 or a trained gru or transformer, and {model} is a {kind}"
             )
+        elif (activation := base.config().get("feed_forward_proj", "relu")) not in _FEED_FORWARDS:
+            raise UsageError(
+                f"{model} has feed_forward_proj {activation!r}, and only {' and '.join(_FEED_FORWARDS)} can run"
+            )
         stock = cls(base, base.revision, kind=kind)
-        return stock._asked_as(recipe) if recipe else stock
+        return stock.asked_as(recipe) if recipe else stock
 
     @classmethod
     def for_style(cls, model: str | None, style: str | None) -> "Checkpoint":
@@ -72,23 +79,28 @@ class Checkpoint:
 
     def config(self) -> dict[str, Any]:
         config = self.base.config()
-        return {"num_decoder_layers": config["num_layers"], **config}
+        layers = self.decoder_layers or config.get("num_decoder_layers") or config["num_layers"]
+        return config | {"num_decoder_layers": layers}
 
     def weights(self) -> Weights:
-        """With the adapters merged in: each adds `up @ down` to a matrix."""
+        """With the adapters merged in. Each adds `up @ down` to a matrix, or replaces it."""
         weights = self.base.weights()
         for adapter in map(read_weights, self.adapters):
-            for name in {key.rpartition(".")[0] for key in adapter}:
-                weights[f"{name}.weight"] += adapter[f"{name}.up"] @ adapter[f"{name}.down"]
+            for key, value in adapter.items():
+                name, _, part = key.rpartition(".")
+                if part == "up":
+                    weights[f"{name}.weight"] += value @ adapter[f"{name}.down"]
+                elif part == "weight":
+                    weights[key] = value
         return weights
 
     def _adapted(self, folder: Path, recipe: Recipe) -> "Checkpoint":
         revision = f"{self.revision}+{digest(folder / ADAPTER)}"
         return replace(
             self, revision=revision, adapters=(*self.adapters, folder / ADAPTER)
-        )._asked_as(recipe)
+        ).asked_as(recipe)
 
-    def _asked_as(self, recipe: Recipe) -> "Checkpoint":
+    def asked_as(self, recipe: Recipe) -> "Checkpoint":
         return replace(
             self,
             prefix=recipe.prefix,
@@ -96,4 +108,6 @@ class Checkpoint:
             input_tokens=recipe.input_tokens,
             output_tokens=recipe.output_tokens,
             languages=tuple(recipe.languages),
+            title_tokens=recipe.title_tokens,
+            decoder_layers=recipe.decoder_layers or self.decoder_layers,
         )

@@ -1,35 +1,25 @@
-"""The condensed style: T5 may only delete words from the main-event sentence."""
+"""The condensed style: T5 reads the title and the main-event sentence, and may only delete words."""
 
-import re
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..text.words import fold
-from .guards.jumps import all_jumps, safe_jumps
-from .guards.repair import punctuate, restore
-from .guards.sentence import Words
+from ..text.titles import without_site_name
+from .deletion import align, join, split
 from .layout import END, Layout
+from .references import with_name
 from .rules import InOrder, Prompt, Rules, Tokens
-from .style import Brief, FallbackError, Style
+from .style import GENERATED, TITLE, Abstract, Brief, FallbackError, Style
+from .veto import is_vetoed
 
-# A word with its inner marks and its signs ("U.S.", "$4.5bn", "co-op's", "3%"), or one mark.
-_WORD = re.compile(
-    r" ?(?:(?:[^\W\d]\.){2,}(?=.)"
-    r"|[$£€#@]?\w+(?:(?:[-'.&/$]|(?<=\d)[,:–](?=\d))\w+)*(?:[%+]|\.(?= \w)|(?<=s)'(?= \w))?"
-    r"|--+|''|\S)"
-)
-_COMMA_BEFORE_LAST_QUOTE = re.compile(r",([\"'”’]\.?)$")
-# The training data is as terse as a headline. This makes the model go on to say who did what.
-_STOP_PENALTY = 0.75
-_FEWEST_WORDS = 3
+TITLE_TOKENS = 20
+_SEPARATOR = " |"
 
 
 @dataclass(frozen=True)
 class Condensed(Style):
-    guarded: bool = True  # off only to measure the model alone
+    title_tokens: int = 0  # how much of the title the model was trained to read
 
     def common_tokens(self) -> tuple[int, ...]:
         return ()
@@ -37,100 +27,60 @@ class Condensed(Style):
     def rules(self, layout: Layout, slots: int) -> Rules:
         return InOrder(layout, slots)
 
+    def without_t5(self, brief: Brief) -> Abstract | None:
+        return Abstract(brief.better_title, TITLE) if brief.better_title else None
+
     def input_ids(self, brief: Brief) -> list[int]:
-        return self._framed(self.vocabulary.encode(brief.main_sentence).ids)
+        return self.prompt(brief).ids.tolist()
 
     def target_ids(self, brief: Brief, summary: str) -> list[int]:
         """The sentence's own tokens for the summary's words, since the decoder may write no others."""
-        ids, words, firsts = self._read(brief.main_sentence)
-        wanted = [key for word in _WORD.findall(summary) if (key := _letters(word))]
-        kept = set()
-        for place in reversed(range(words.count)):
-            if wanted and _letters(words[place]) == wanted[-1]:
-                kept.add(place)
-                wanted.pop()
-        if wanted:
-            return super().target_ids(brief, summary)
-        tokens = ids[len(self.prefix) :]
-        return [
-            *(
-                token
-                for word in punctuate(words, kept)
-                for token in tokens[firsts[word] : firsts[word + 1]]
-            ),
-            END,
-        ]
+        words = split(brief.main_sentence)
+        kept = align(words, summary)
+        if kept is None or is_vetoed(words, kept):
+            raise FallbackError("vetoed")
+        return [*self._tokens([words[place] for place in kept]), END]
 
     def prompt(self, brief: Brief) -> Prompt:
-        ids, words, firsts = self._read(brief.main_sentence)
-        choices = np.array(ids[len(self.prefix) :], np.int32)
-        biases = np.zeros(len(choices), np.float32)
-        biases[firsts[words.end] :] = -_STOP_PENALTY * self.guarded
-
-        follows = np.eye(len(choices), self.window, dtype=bool)  # within a word, its next token
-        jumps = safe_jumps(words) if self.guarded else all_jumps(words)
-        # The words that have tokens of their own, and the end.
-        borders = np.flatnonzero(np.diff(firsts, append=len(choices)))
-        tokens = np.array(firsts)[borders]
-        follows[np.ix_(tokens, tokens)] = jumps[np.ix_(borders, borders)]
-        return Prompt(np.array(ids, np.int32), choices, biases, np.packbits(follows, axis=1))
-
-    def text(self, brief: Brief, prompt: Prompt, output: Tokens) -> str:
-        sentence = brief.main_sentence
-        _, words, firsts = self._read(sentence)
-        tokens = _places(prompt, output)
-        kept = {word for word, after in enumerate(firsts[1:]) if after - 1 in tokens}
-        places = punctuate(words, restore(words, kept) if self.guarded else kept)
-        if sum(not words.is_mark(place) for place in places) < min(_FEWEST_WORDS, words.end):
-            raise FallbackError("too_little_kept")
-
-        starts = [0, *np.cumsum(list(map(len, words.pieces))).tolist()]
-        text = ""
-        for before, place in pairwise([-1, *places]):
-            piece = sentence[starts[place] : starts[place + 1]]
-            is_glued = place != before + 1 and piece[0] != " " and not words.is_mark(place)
-            text += " " * is_glued + piece
-        text = _COMMA_BEFORE_LAST_QUOTE.sub(r"\1", text.strip())
-        first_word = text.partition(" ")[0]
-        return text[0].upper() + text[1:] if places[0] and first_word.islower() else text
-
-    def _read(self, sentence: str) -> tuple[list[int], Words, list[int]]:
-        """The input, its words, and the first token of each word and of the end.
-
-        A word that begins inside a token, as the comma in "14," may, has no tokens of its own.
-        """
-        readable, encoding = self.vocabulary.readable(sentence), self.vocabulary.encode(sentence)
-        token_at = {
-            start: token for token, (start, _) in reversed(list(enumerate(encoding.offsets)))
-        }
-        starts = [0, *(word.start() for word in _WORD.finditer(readable) if word.start())]
-        firsts = [len(encoding.ids)]
-        for start in reversed(starts):
-            firsts.append(token_at.get(start, firsts[-1]) if start else 0)
-        pieces = [readable[start:end] for start, end in pairwise([*starts, len(sentence)])]
-        return self._framed(encoding.ids), Words(pieces), firsts[::-1]
-
-    def _framed(self, tokens: list[int]) -> list[int]:
-        if len(self.prefix) + len(tokens) >= self.window:
+        spelled = [*map(self.vocabulary.spell, split(brief.main_sentence)), (END,)]
+        choices = list(chain.from_iterable(spelled))
+        room = self.window - len(self.prefix) - len(choices)
+        if room < 0:
             raise FallbackError("too_long")
-        return [*self.prefix, *tokens, END]
+        opens_word = np.zeros(len(choices), bool)
+        opens_word[np.cumsum([0, *map(len, spelled[:-1])])] = True
+        ids = [*self.prefix, *self._title(brief.title, room), *choices]
+        return Prompt(np.array(ids, np.int32), np.array(choices, np.int32), opens_word)
+
+    def text(self, brief: Brief, prompt: Prompt, output: Tokens) -> Abstract:
+        words = split(brief.main_sentence)
+        kept = _kept(list(map(self.vocabulary.spell, words)), tuple(output[:-1].tolist()))
+        if is_vetoed(words, kept):
+            raise FallbackError("vetoed")
+        return Abstract(with_name(join(words, kept), brief), GENERATED)
+
+    def _title(self, title: str | None, room: int) -> list[int]:
+        separator = self.vocabulary.spell(_SEPARATOR)
+        size = min(self.title_tokens, room - len(separator))
+        if not title or size <= 0:
+            return []
+        return [*self._tokens(split(without_site_name(title))[:size])[:size], *separator]
+
+    def _tokens(self, words: list[str]) -> list[int]:
+        return list(chain.from_iterable(map(self.vocabulary.spell, words)))
 
 
-def _letters(word: str) -> str:
-    return "".join(filter(str.isalnum, fold(word)))
-
-
-def _places(prompt: Prompt, output: Tokens) -> set[int]:
-    """Where the output's tokens stand among the choices. In doubt, "the" goes with the next word."""
-    follows: NDArray[np.bool_] = np.unpackbits(
-        prompt.follows, axis=1, count=len(prompt.choices)
-    ).view(bool)
-    fits = prompt.choices == output[:, None]  # (steps, places)
-    allowed = follows[0]
-    for step in fits:
-        step &= allowed
-        allowed = follows[1:][step[:-1]].any(axis=0)
-    places = [len(prompt.choices) - 1]
-    for step in fits[-2::-1]:
-        places.append(int(np.flatnonzero(step[:-1] & follows[1:, places[-1]])[-1]))
-    return set(places)
+def _kept(spelled: list[tuple[int, ...]], output: tuple[int, ...]) -> list[int]:
+    """The words that spell the output. Where there is a choice, those with the fewest cuts."""
+    # By how many tokens they spell: each way to do so, as its number of cuts and its words.
+    ways: dict[int, list[tuple[int, list[int]]]] = {0: [(0, [-1])]}
+    places: dict[int, list[int]] = {}
+    for place, token in enumerate(output):
+        places.setdefault(token, []).append(place)
+    for word, tokens in enumerate(spelled):
+        for start in reversed(places.get(tokens[0], ())):
+            if start in ways and output[start : (end := start + len(tokens))] == tokens:
+                cuts, kept = min((cuts + (kept[-1] < word - 1), kept) for cuts, kept in ways[start])
+                ways.setdefault(end, []).append((cuts, [*kept, word]))
+    last = len(spelled) - 1
+    return min((cuts + (kept[-1] < last), kept) for cuts, kept in ways[len(output)])[1][1:]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..errors import MainEventError
 from .batching import Batch, Batching
-from .layout import END, MASKED, NOT_FINITE, START, Layout
+from .layout import END, MASKED, NOT_FINITE, START, UNSURE, Layout
 from .rules import Prompt, Rules, Slots, Tokens
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -45,19 +45,19 @@ class Decoder:
                 self._admit(slots, [prompts[member] for member in batch.members], batch)
             busy = np.flatnonzero(owner >= 0)
             tokens = self._step(busy)
-            done = busy[(tokens == END) | (self._position[busy] == self._layout.steps)]
+            is_last = (tokens == END) | (tokens == UNSURE)
+            done = busy[is_last | (self._position[busy] == self._layout.steps)]
             outputs[owner[done]], sizes[owner[done]] = self._written[done, 1:], self._position[done]
             owner[done] = -1
         return [output[:size] for output, size in zip(outputs, sizes.tolist(), strict=True)]
 
     def _admit(self, slots: Slots, prompts: list[Prompt], batch: Batch) -> None:
         rows, length = batch.rows, batch.length
+        counts = np.pad([len(prompt.choices) for prompt in prompts], (0, rows - len(prompts)))
         inputs = {
             "ids": _pad([prompt.ids for prompt in prompts], (rows, length), START),
             "choices": _pad([prompt.choices for prompt in prompts], (rows, length), START),
-            "biases": _pad(
-                [prompt.biases for prompt in prompts], (rows, self._layout.window), MASKED
-            ),
+            "biases": np.where(np.arange(self._layout.window) < counts[:, None], 0, MASKED),
             "slots": np.pad(slots, (0, rows - len(slots)), constant_values=self._batching.slots),
         }
         self._run_encoder(inputs, prompts=rows, length=length)
@@ -77,6 +77,7 @@ class Decoder:
         window = self._layout.window
         own = self._choices[busy, np.minimum(columns, window - 1)]
         tokens = np.where(columns < window, own, self._common[np.maximum(columns - window + 1, 0)])
+        tokens[columns == UNSURE] = UNSURE
         self._rules.advance(busy, columns, self._position[busy])
         self._position[busy] += 1
         self._written[busy, self._position[busy]] = tokens

@@ -39,7 +39,7 @@ class Engine:
             self._idle.put(self._decoder(rules(layout, self._batching.slots)))
 
     def generate(self, prompts: Sequence[Prompt]) -> list[Tokens]:
-        """Each prompt's output. It ends in END, unless it ran out of steps."""
+        """Each prompt's output. It ends in END or UNSURE, unless it ran out of steps."""
         share = max(self._batching.slots, math.ceil(len(prompts) / self._batching.decoders))
         if len(prompts) <= share:
             return self._generate(prompts)
@@ -84,7 +84,7 @@ class Engine:
             "slots": (slots, np.int64),
             "places": (window, np.int64),
             "biases": (self._batching.most_prompts * window, floats),
-            "allowed": (slots * window, np.bool_),
+            "costs": (slots * window, floats),
             "banned": (slots * BANS, np.int32),
         }
         buffers = {name: Buffer(size, dtype, device) for name, (size, dtype) in sizes.items()}

@@ -10,7 +10,7 @@ from ..text.stop_words import ENGLISH
 from ..text.words import fold
 from .layout import END, UNKNOWN, Layout
 from .rules import NoRepeats, Prompt, Rules, Tokens
-from .style import ALREADY_SHORT, Brief, FallbackError, Style
+from .style import ALREADY_SHORT, GENERATED, Abstract, Brief, FallbackError, Style
 from .vocabulary import WORD_START
 
 _COMMON_PIECES = 4096
@@ -66,9 +66,9 @@ class Free(Style):
     def prompt(self, brief: Brief) -> Prompt:
         ids = self.input_ids(brief)
         choices = np.array(sorted(set(ids) - self._not_own), np.int32)
-        return Prompt(np.array(ids, np.int32), choices, np.zeros(len(choices), np.float32))
+        return Prompt(np.array(ids, np.int32), choices)
 
-    def text(self, brief: Brief, prompt: Prompt, output: Tokens) -> str:
+    def text(self, brief: Brief, prompt: Prompt, output: Tokens) -> Abstract:
         draft = self.vocabulary.decode(output.tolist()).strip()
         if not _WORD.search(draft):
             raise FallbackError("empty")
@@ -77,7 +77,7 @@ class Free(Style):
         )
         if len(abstract) > sum(map(len, brief.sentences)):
             raise FallbackError("not_shorter")
-        return abstract[0].upper() + abstract[1:]
+        return Abstract(abstract[0].upper() + abstract[1:], GENERATED)
 
     @cached_property
     def _not_own(self) -> frozenset[int]:

@@ -15,11 +15,13 @@ from numpy.typing import NDArray
 from ..runtime.graph import BYTE_STEP, CONTRIB, Graph, Value
 from ..runtime.pretrained import Weights
 from ..runtime.session import RESULT, UPDATED
-from .layout import BANS, MASKED, NOT_FINITE, START, Layout
+from .layout import BANS, MASKED, NOT_FINITE, START, UNSURE, Layout, output_scale
 
 # The residual stream reaches 270,000, past float16. Only RMS norms read it, and they ignore its
 # scale, so dividing all that writes to it leaves the model as it was.
 RESIDUAL_SCALE = 32
+_DOUBT = 0.5  # in log odds: the least lead of a cut over every other cut
+_SAME = 1e-3  # closer scores are those of one token in two places
 _INT8_CACHE = {"k_quant_type": "PER_TENSOR", "v_quant_type": "PER_TENSOR", "kv_cache_bit_width": 8}
 
 
@@ -40,6 +42,7 @@ class Stack:
         )
         self.on_gpu, self.caches = layout.device == "cuda", layout.slot_caches()
         self.output_layer = weights.get("lm_head.weight", weights["shared.weight"])
+        self.output_layer = self.output_layer * output_scale(config)
         self.attention: dict[str, Any] = {
             "domain": CONTRIB,
             "num_heads": layout.heads,
@@ -201,7 +204,7 @@ class DecoderStep(Stack):
             self.feed_forward(f"{layer}.2")
         x = self.read("decoder.final_layer_norm")
 
-        column = g.cast(g.op("ArgMax", self._scores(x), axis=-1, keepdims=0), np.int32)
+        column = self._choose_freely(x) if layout.common else self._choose_in_order(x)
         is_broken = g.op("IsNaN", g.op("ReduceSum", g.op("Sub", x, x), g.ints(-1), keepdims=0))
         g.output(
             RESULT,
@@ -211,20 +214,43 @@ class DecoderStep(Stack):
         )
         return g
 
-    def _scores(self, x: Value) -> Value:
-        """(rows, 1, window + common). A tied output layer's scale changes no order."""
+    def _own_scores(self, x: Value) -> Value:
+        """(rows, 1, window)."""
         g, layout = self.g, self.layout
         rows = g.input("choice_rows", ["rows", layout.window, layout.width])
         own = g.op("FusedMatMul", x, rows, transB=1, domain=CONTRIB)
-        own = g.op("Add", own, g.input("choice_biases", ["rows", 1, layout.window]))
-        if not layout.common:
-            allowed = g.input("allowed", ["rows", 1, layout.window], np.bool_)
-            return g.op("Where", allowed, own, g.constant(MASKED))
+        return g.op("Add", own, g.input("choice_biases", ["rows", 1, layout.window]))
+
+    def _choose_in_order(self, x: Value) -> Value:
+        g = self.g
+        costs = g.input("costs", ["rows", 1, self.layout.window])
+        scores = g.op("Sub", self._own_scores(x), costs)
+        best = g.op("ReduceMax", scores, g.ints(-1))
+        behind, is_cut = g.op("Sub", best, scores), g.op("Greater", costs, g.constant(0))
+
+        def least(where: Value) -> Value:
+            chosen = g.op("Where", where, behind, g.constant(-MASKED))
+            return g.op("ReduceMin", chosen, g.ints(-1), keepdims=0)
+
+        is_rival = g.op("And", is_cut, g.op("Greater", behind, g.constant(_SAME)))
+        is_unsure = g.op(
+            "And",
+            g.op("Greater", least(g.op("Not", is_cut)), g.constant(0)),  # a cut is best
+            g.op("Less", least(is_rival), g.constant(_DOUBT)),
+        )
+        return g.op("Where", is_unsure, g.constant(UNSURE, np.int32), self._best(scores))
+
+    def _choose_freely(self, x: Value) -> Value:
+        g = self.g
         # Never in int8: rounding here does fifteen times the harm of all other layers together.
-        common = g.op("MatMul", x, g.constant(self.output_layer[list(layout.common)].T))
+        common = g.op("MatMul", x, g.constant(self.output_layer[list(self.layout.common)].T))
+        scores = g.op("Concat", self._own_scores(x), common, axis=-1)
         banned = g.input("banned", ["rows", 1, BANS], np.int32)
         masks = g.op("Add", g.op("Mul", g.cast(banned), g.constant(0)), g.constant(MASKED))
-        return g.op("ScatterElements", g.op("Concat", own, common, axis=-1), banned, masks, axis=-1)
+        return self._best(g.op("ScatterElements", scores, banned, masks, axis=-1))
+
+    def _best(self, scores: Value) -> Value:
+        return self.g.cast(self.g.op("ArgMax", scores, axis=-1, keepdims=0), np.int32)
 
     def _attend(
         self, kind: str, block: int, qkv: list[Value], last: Value, bias: Value = ""

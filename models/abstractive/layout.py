@@ -9,6 +9,7 @@ from ..runtime.devices import Device, Precision, float_type
 
 START, END, UNKNOWN = 0, 1, 2  # T5's tokens; START also pads
 NOT_FINITE = -1  # what a step answers for a slot whose numbers overflowed
+UNSURE = -2  # and for one that cannot tell how far to cut; it also ends that slot's output
 MASKED = -3e4  # as good as minus infinity, and fits float16
 BANS = 8  # how many columns a slot can ban in one step
 
@@ -45,3 +46,9 @@ class Layout:
             if is_int8:
                 caches[f"scales_{name}"] = Cache((1, self.heads * self.head_width), floats)
         return caches
+
+
+def output_scale(config: dict[str, Any]) -> float:
+    """What a T5 multiplies its scores by. The first ones, with one table for in and out, shrink them."""
+    is_scaled = config.get("scale_decoder_outputs", config.get("tie_word_embeddings", True))
+    return config["d_model"] ** -0.5 if is_scaled else 1.0

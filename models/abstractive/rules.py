@@ -10,10 +10,15 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from .layout import BANS, Layout
+from ..runtime.devices import float_type
+from .layout import BANS, MASKED, Layout
 
 Tokens = NDArray[np.int32]
 Slots = NDArray[np.intp]
+
+CUT_COST = (
+    0.7  # in log odds: words go only if the model is twice as sure of that as of keeping them
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,10 +27,8 @@ class Prompt:
 
     ids: Tokens
     choices: Tokens  # at most as many as `ids`
-    biases: NDArray[np.float32]  # added to the scores of the choices
-    # For `InOrder`: row 0 has a bit for each choice that may come first, and row i + 1 for each
-    # that may follow choice i.
-    follows: NDArray[np.uint8] = field(default_factory=lambda: np.full((1, 1), 255, np.uint8))
+    # For `InOrder`: which choices are the first token of a word.
+    opens_word: NDArray[np.bool_] = field(default_factory=lambda: np.ones(1, bool))
 
 
 class Rules(Protocol):
@@ -69,7 +72,7 @@ class NoRepeats:
 
 
 class InOrder:
-    """Only what the prompt's `follows` allows.
+    """The sentence's next token or, at a cost, the first token of any later word.
 
     A token may stand in several places ("the", or the first piece of two names), so a slot is in
     all places that fit what it has written, and may go on from any of them.
@@ -77,23 +80,30 @@ class InOrder:
 
     def __init__(self, layout: Layout, slots: int) -> None:
         self._choices = np.zeros((slots, layout.window), np.int32)
-        self._allowed = np.zeros((slots, layout.window), bool)
-        self._follows = np.zeros((slots, layout.window + 1, layout.window // 8), np.uint8)
+        self._opens_word = np.zeros((slots, layout.window), bool)
+        self._costs = np.zeros((slots, layout.window), float_type(layout.precision))
+        self._places = np.arange(layout.window, dtype=np.int16)
 
     def admit(self, slots: Slots, prompts: Sequence[Prompt], choices: Tokens) -> None:
-        self._choices[slots] = choices
+        self._choices[slots], self._opens_word[slots] = choices, False
         for slot, prompt in zip(slots.tolist(), prompts, strict=True):
-            self._follows[slot, : len(prompt.follows)] = prompt.follows
-        self._allowed[slots] = np.unpackbits(self._follows[slots, 0], axis=1)
+            self._opens_word[slot, : len(prompt.opens_word)] = prompt.opens_word
+        self._costs[slots] = np.where(self._opens_word[slots], CUT_COST, -MASKED)
+        self._costs[slots, 0] = 0
 
     def advance(self, slots: Slots, columns: Tokens, positions: Tokens) -> None:
+        costs, opens_word = self._costs[slots], self._opens_word[slots]
         fits = self._choices[slots] == self._choices[slots, columns][:, None]
-        fits &= self._allowed[slots]
-        fits[np.arange(len(slots)), columns] = True
-        rows, places = np.divmod(np.flatnonzero(fits), fits.shape[1])
-        onward = self._follows[slots[rows], places + 1].view(np.uint64)
-        united = np.bitwise_or.reduceat(onward, np.searchsorted(rows, np.arange(len(slots))))
-        self._allowed[slots] = np.unpackbits(united.view(np.uint8), axis=1).view(bool)
+        costs[~fits] = -MASKED
+        is_next, is_cheapest = np.zeros((2, *fits.shape), bool)
+        is_next[:, 1:] = (costs < -MASKED)[:, :-1]
+        is_cheapest[:, 1:] = (costs == costs.min(axis=1, keepdims=True))[:, :-1]
+        at_border = is_next & opens_word
+        first_border = np.where(at_border.any(axis=1), at_border.argmax(axis=1), len(self._places))
+        costs[:] = -MASKED
+        costs[is_next | (opens_word & (self._places >= first_border[:, None]))] = CUT_COST
+        costs[is_next & is_cheapest] = 0
+        self._costs[slots] = costs
 
     def inputs(self) -> dict[str, NDArray[Any]]:
-        return {"allowed": self._allowed}
+        return {"costs": self._costs}

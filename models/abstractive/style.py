@@ -10,7 +10,7 @@ from .layout import END, Layout
 from .rules import Prompt, Rules, Tokens
 from .vocabulary import Vocabulary
 
-GENERATED, ALREADY_SHORT = "generated", "already_short"
+GENERATED, TITLE, ALREADY_SHORT = "generated", "title", "already_short"
 
 
 class Brief(NamedTuple):
@@ -21,6 +21,7 @@ class Brief(NamedTuple):
     sentences: list[str]  # in reading order
     ranking: list[int]  # best first; the first is the main-event sentence
     sections: Sequence[int] = ()  # of a long document: how many sentences each has
+    better_title: str | None = None  # the title, if it states the event and no sentence does
 
     @property
     def main_sentence(self) -> str:
@@ -28,7 +29,7 @@ class Brief(NamedTuple):
 
 
 class Abstract(NamedTuple):
-    """`status` is `generated`, or the reason why `text` is the main-event sentence instead."""
+    """`status` is `generated`, `title`, or the reason why `text` is the main-event sentence instead."""
 
     text: str
     status: str
@@ -62,6 +63,10 @@ class Style(ABC):
             for start, end in pairwise(accumulate(brief.sections, initial=0))
         ]
 
+    def without_t5(self, brief: Brief) -> Abstract | None:
+        """The abstract, if it needs no model."""
+        return None
+
     @abstractmethod
     def common_tokens(self) -> tuple[int, ...]:
         """The tokens that every abstract may use."""
@@ -75,7 +80,7 @@ class Style(ABC):
         """What the model reads, in training too. May raise `FallbackError`."""
 
     def target_ids(self, brief: Brief, summary: str) -> list[int]:
-        """What the model should write, in training."""
+        """What the model should write, in training. May raise `FallbackError`."""
         return [*self.vocabulary.encode(summary).ids, END]
 
     @abstractmethod
@@ -83,5 +88,5 @@ class Style(ABC):
         """May raise `FallbackError`."""
 
     @abstractmethod
-    def text(self, brief: Brief, prompt: Prompt, output: Tokens) -> str:
+    def text(self, brief: Brief, prompt: Prompt, output: Tokens) -> Abstract:
         """The checked abstract. May raise `FallbackError`."""

@@ -19,6 +19,7 @@ class Vocabulary:
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
         self._readable = Memo(self._stand_in)
+        self.spell = Memo(self._spell).__getitem__
 
     def readable(self, text: str) -> str:
         """The text with a stand-in for each character that T5 lacks. Offsets stay as they were."""
@@ -35,6 +36,13 @@ class Vocabulary:
         special = self._tokenizer.get_added_tokens_decoder()
         pieces = self._tokenizer.get_vocab().items()
         return sorted((token, piece) for piece, token in pieces if token not in special)
+
+    def _spell(self, word: str) -> tuple[int, ...]:
+        """One word's tokens. A space before it becomes the mark of a word's start."""
+        normalizer, text = self._tokenizer.normalizer, self.readable(word)
+        plain = (normalizer.normalize_str(text) if normalizer else text).strip(f" {WORD_START}")
+        tokens = self._tokenizer.model.tokenize(WORD_START * word.startswith(" ") + plain)
+        return tuple(token.id for token in tokens) or (UNKNOWN,)
 
     def _stand_in(self, code: int) -> str:
         character = _STAND_INS.get(chr(code), chr(code))

@@ -9,8 +9,8 @@ import numpy as np
 from ..errors import UsageError
 from ..text.document import Document
 from ..text.terms import Floats
+from .greedy import without_repetition
 from .method import Method
-from .ranker import without_repetition
 
 if TYPE_CHECKING:
     from ..embedding.classifier import SentenceClassifier

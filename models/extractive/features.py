@@ -1,5 +1,6 @@
 """What the ranker sees of each sentence: its place, its content and its form."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,65 +9,75 @@ from numpy.typing import NDArray
 from ..text.document import Document
 from ..text.terms import Floats, TermMatrix
 from .cues import CUES, ENGLISH_CUES, count_cues
+from .heads import Features
 
 _OPENING = 3  # sentences
-_FIRST_WORD = [
-    CUES.index(cue)
-    for cue in (
-        "opening_quotes",
-        "pronoun",
-        "indefinite",
-        "definite",
-        "pointing",
-        "linking",
-        "clause",
-    )
-]
+_OPENERS = "opening_quotes pronoun indefinite definite pointing linking clause".split()
+_OPENER_COLUMNS = list(map(CUES.index, _OPENERS))
+_CUE_NAMES = (*(f"count_{cue}" for cue in CUES), *(f"opens_with_{cue}" for cue in _OPENERS))
+
+Columns = dict[str, NDArray[Any]]
 
 
-def sentence_features(document: Document) -> Floats:
-    """(sentences, features), each roughly between -1 and 1."""
+def sentence_features(document: Document) -> Features:
+    """A row a sentence, each value roughly between -1 and 1."""
     cues, first_word = count_cues([sentence.clean for sentence in document.sentences])
     if document.language != "en":
         cues[:, ENGLISH_CUES] = first_word[:, ENGLISH_CUES] = 0
     cues[:, 0] = np.maximum(cues[:, 0], document.terms.lengths)  # some scripts have no spaces
 
-    content = _content(document)
-    form = np.hstack(
-        [np.log1p(cues) / 2, first_word[:, _FIRST_WORD], np.transpose(_form(document, cues))]
+    place, content, form = map(
+        Features.of, (_place(document), _content(document), _form(document, cues))
     )
-    whole = [np.log(len(document)) / 4, bool(document.title_terms)]
-    own = np.hstack([content, content / np.maximum(content.max(axis=0), 1e-9), form])
+    relative = content.values / np.maximum(content.values.max(axis=0), 1e-9)
+    own = np.hstack(
+        [content.values, relative, np.log1p(cues) / 2, first_word[:, _OPENER_COLUMNS], form.values]
+    )
     # What speaks for a sentence at the top is not what speaks for one further down.
     near_top = own / np.arange(1, len(document) + 1)[:, None]
-    return np.hstack(
-        [np.transpose(_place(document)), np.tile(whole, (len(document), 1)), own, near_top]
+    return Features(
+        _names(place.names, content.names, form.names), np.hstack([place.values, own, near_top])
     )
 
 
-def section_features(document: Document) -> Floats:
+def section_features(document: Document) -> Features:
     """Of a long document, in which each section counts as an article."""
-    return np.vstack([sentence_features(section) for section in document.sections])
+    parts = [sentence_features(section) for section in document.sections]
+    return Features(parts[0].names, np.vstack([part.values for part in parts]))
 
 
-def _place(document: Document) -> list[NDArray[Any]]:
-    place = np.arange(len(document))
+@cache
+def _names(
+    place: tuple[str, ...], content: tuple[str, ...], form: tuple[str, ...]
+) -> tuple[str, ...]:
+    own = (*content, *(f"relative_{name}" for name in content), *_CUE_NAMES, *form)
+    return (*place, *own, *(f"{name}_near_top" for name in own))
+
+
+def _place(document: Document) -> Columns:
+    count = len(document)
+    place = np.arange(count)
     dateline = np.array([sentence.has_dateline for sentence in document.sentences])
     paragraph = np.array([sentence.paragraph for sentence in document.sentences])
     opens = np.diff(paragraph, prepend=-1) > 0
-    return [
-        *(place == first for first in range(3)),
-        1 / (1 + place),
-        np.log1p(place) / 4,
-        place / len(document),
+    return {
+        "is_first": place == 0,
+        "is_second": place == 1,
+        "is_third": place == 2,
+        "near_top": 1 / (1 + place),
+        "log_place": np.log1p(place) / 4,
+        "relative_place": place / count,
         # A caption or a teaser. The dateline itself is no feature: it would only mark wire copy.
-        place < dateline.argmax(),
-        opens,
-        np.full(len(document), opens.mean()),
-    ]
+        "before_dateline": place < dateline.argmax(),
+        "opens_paragraph": opens,
+        "beside_credit": np.array([sentence.has_credit for sentence in document.sentences]),
+        "paragraphs_a_sentence": np.full(count, opens.mean()),
+        "log_sentences": np.full(count, np.log(count) / 4),
+        "has_title": np.full(count, bool(document.title_terms)),
+    }
 
 
-def _content(document: Document) -> Floats:
+def _content(document: Document) -> Columns:
     terms, count = document.terms, len(document)
     rows, columns = terms.rows, terms.columns
     size = np.maximum(terms.lengths, 1)
@@ -88,24 +99,24 @@ def _content(document: Document) -> Floats:
     title_size = max(len(set(document.title_terms)), 1)
     repeats = np.log(spread)
     place = np.arange(count)
-    return np.transpose(
-        [
-            terms.per_sentence(in_title) / title_size,
-            terms.per_sentence(in_title) / size,
-            terms.per_sentence(in_title & is_new) / title_size,
-            terms.per_sentence(in_title * weights),
-            closeness(np.ones(count)),
-            closeness(1 / (1.0 + place)),
-            closeness((place < _OPENING) * 1.0),
-            terms.per_sentence(repeats) / size,
-            terms.per_sentence(repeats) / max(repeats.sum(), 1) * count / 4,
-            terms.per_sentence(repeats * is_new)
-            / max((repeats * is_new).sum(), 1),  # what it introduces
-            terms.per_sentence(is_new) / size,
-            terms.per_sentence(spread == 1) / size,
-            *_echoes(terms),
-        ]
-    )
+    recurring_pairs, pairs_introduced = _echoes(terms)
+    return {
+        "title_covered": terms.per_sentence(in_title) / title_size,
+        "share_in_title": terms.per_sentence(in_title) / size,
+        "title_introduced": terms.per_sentence(in_title & is_new) / title_size,
+        "weight_in_title": terms.per_sentence(in_title * weights),
+        "close_to_all": closeness(np.ones(count)),
+        "close_to_top": closeness(1 / (1.0 + place)),
+        "close_to_opening": closeness((place < _OPENING) * 1.0),
+        "mean_repeats": terms.per_sentence(repeats) / size,
+        "share_of_repeats": terms.per_sentence(repeats) / max(repeats.sum(), 1) * count / 4,
+        "repeats_introduced": terms.per_sentence(repeats * is_new)
+        / max((repeats * is_new).sum(), 1),
+        "share_new": terms.per_sentence(is_new) / size,
+        "share_unique": terms.per_sentence(spread == 1) / size,
+        "recurring_pairs": recurring_pairs,
+        "pairs_introduced": pairs_introduced,
+    }
 
 
 def _echoes(terms: TermMatrix) -> tuple[Floats, Floats]:
@@ -122,17 +133,17 @@ def _echoes(terms: TermMatrix) -> tuple[Floats, Floats]:
     ) / size
 
 
-def _form(document: Document, cues: Floats) -> list[NDArray[Any]]:
+def _form(document: Document, cues: Floats) -> Columns:
     texts = [sentence.clean for sentence in document.sentences]
     words = cues[:, 0]
     opened, closed = (cues[:, CUES.index(cue)] for cue in ("opening_quotes", "closing_quotes"))
-    return [
-        np.minimum(words, 60) / 30,
-        words < 8,
-        cues[:, CUES.index("capitalised")] / words,
-        opened + closed > 0,
-        np.append(False, (opened > closed)[:-1]),  # inside a quotation that began earlier
-        np.array([text[-1].isalnum() for text in texts]),  # a heading
-        np.array([text.endswith(" .") for text in texts]),
-        np.array([text[-5:-1].isdigit() for text in texts]),  # captions end in a year
-    ]
+    return {
+        "length": np.minimum(words, 60) / 30,
+        "is_short": words < 8,
+        "share_capitalised": cues[:, CUES.index("capitalised")] / words,
+        "has_quotes": opened + closed > 0,
+        "in_open_quotation": np.append(False, (opened > closed)[:-1]),
+        "lacks_stop": np.array([text[-1].isalnum() for text in texts]),
+        "has_spaced_stop": np.array([text.endswith(" .") for text in texts]),
+        "ends_in_year": np.array([text[-5:-1].isdigit() for text in texts]),  # as captions do
+    }

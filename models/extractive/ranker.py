@@ -1,6 +1,5 @@
 """The default method: logistic models on cheap features, for the main event and the summary."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,17 +9,24 @@ import numpy as np
 
 from ..runtime.cache import digest
 from ..runtime.stores import local_folder
-from ..text.document import Document
+from ..text.document import Document, tidy
 from ..text.terms import Floats
+from ..text.titles import has_second_part, is_cut_short, without_site_name
+from .context import Roles, confidence_features, event_features, title_features
 from .features import section_features, sentence_features
+from .greedy import without_repetition
+from .heads import Features, sigmoid
 from .method import MOST_GREEDY_STEPS, Method, Pool
-from .ranker_weights import FILE, SHIPPED, RankerWeights
-from .selection import ranking
+from .ranker_weights import FILE, SHIPPED, RankerWeights, shipped_weights
+from .selection import NEVER, ranking
 
 _ALSO_MAIN = 0.5  # the probability from which a further sentence belongs to the main event
-_STANDS_ALONE = 0.5  # the probability below which an opening sentence does not stand alone
+_STANDS_ALONE = 0.3  # the probability below which an opening is weak
 _MOST_MAIN = 3
-_TO_THE_READER = re.compile(r"""[^"“]*\byour?\b|.*\?$""", re.IGNORECASE)
+_DANGLES = 0.4  # the probability above which a sentence needs its neighbour
+_SURE_OF_SENTENCE = 0.85  # the confidence from which no title is better
+_SURE_OF_TITLE = 0.8
+_UNKNOWN_ROLE = -3.0  # in log odds, for a language whose words the heads do not know
 
 
 class MainEvent(NamedTuple):
@@ -40,19 +46,41 @@ class Ranker(Method):
 
     @cached_property
     def weights(self) -> RankerWeights:
-        return RankerWeights.read(self._folder)
+        return RankerWeights.read(self._folder) if self.model else shipped_weights()
 
     @cached_property
     def _folder(self) -> Path:
         return local_folder(self.model) if self.model else SHIPPED
 
     def score(self, document: Document, wanted: int) -> Floats:
-        return without_repetition(self.worth(document), document, wanted)
+        worth = self.worth(document)
+        if document.sections:  # a law's provisions share their words and differ all the same
+            return worth
+        main = ranking(self.main_event(document).scores)[0]
+        return summary_scores(worth, main, self.roles(document), document, wanted)
 
     def worth(self, document: Document) -> Floats:
         if document.sections:
             return self.weights.section(document.derived(section_features))
         return self.weights.summary(_features(document))
+
+    def roles(self, document: Document) -> Roles:
+        return document.derived(self._roles)
+
+    def main_event(self, document: Document) -> MainEvent:
+        return document.derived(self._main_event)
+
+    def better_title(self, document: Document) -> str | None:
+        """The headline, if it states the event and no sentence surely does."""
+        confidence = self.main_event(document).confidence
+        if confidence is None or confidence >= _SURE_OF_SENTENCE or not document.title:
+            return None
+        title = without_site_name(tidy(document.title))
+        if "?" in title or is_cut_short(title, document.text) or has_second_part(title):
+            return None
+        words = self.weights.title_words([title])[0]
+        is_plain = self.weights.title(title_features(title, document), words)[0] >= _SURE_OF_TITLE
+        return title if is_plain and document.language in self.weights.role_languages else None
 
     def score_story(self, pool: Pool, wanted: int) -> Floats:
         """Greedily covers the terms that many articles have in their worthiest sentences."""
@@ -70,60 +98,54 @@ class Ranker(Method):
             values[terms.columns[terms.rows == chosen]] = 0
         return scores
 
-    def main_event(self, document: Document) -> MainEvent:
-        scores = self.weights.main_event(_features(document))
-        is_covered = document.language in self.weights.languages
-        confidence = float(self.weights.confidence(certainty(scores))) if is_covered else None
-        return MainEvent(scores, main_places(document, scores), confidence)
-
     def fingerprint(self) -> str:
         return f"{self} {digest(self._folder / FILE)}"
 
+    def _roles(self, document: Document) -> Roles:
+        return roles_of(document, _features(document), self.weights)
 
-def main_places(document: Document, scores: Floats) -> list[int]:
+    def _main_event(self, document: Document) -> MainEvent:
+        features = event_features(_features(document), self.roles(document))
+        scores, confidence = self.weights.main_event(features), None
+        if document.language in self.weights.languages:
+            confidence = float(self.weights.confidence(confidence_features(features, scores))[0])
+        return MainEvent(scores, main_places(scores, self.roles(document)), confidence)
+
+
+def roles_of(document: Document, features: Features, weights: RankerWeights) -> Roles:
+    if document.language not in weights.role_languages:
+        return Roles(*np.full((len(Roles._fields), len(document)), _UNKNOWN_ROLE))
+    sums = weights.role_words([sentence.clean for sentence in document.sentences]).T
+    heads = (weights.wording, weights.dangling, weights.furniture)
+    return Roles(*(head.log_odds(features) + own for head, own in zip(heads, sums, strict=True)))
+
+
+def main_places(scores: Floats, roles: Roles) -> list[int]:
     best, *others = ranking(scores)[:_MOST_MAIN]
-    places = {best, *(place for place in others if scores[place] > _ALSO_MAIN)}
-    is_teaser = scores[0] < _STANDS_ALONE or _speaks_to_reader(document)
-    if best == 0 and is_teaser and len(scores) > 1:
-        places.add(1)  # a delayed lead: the opening sets the scene, and the news follows
-    return sorted(places)
+    # A weak opening may only set the scene, so a sentence that is nearly as good joins it.
+    bar = scores[0] / 2 if best == 0 and scores[0] < _STANDS_ALONE else _ALSO_MAIN
+    others = [place for place in others if scores[place] > bar and roles.furniture[place] < 0]
+    return sorted([best, *others])
 
 
 def newsworthiness(document: Document, scores: Floats) -> list[int]:
-    """The order in which T5 gets sentences: the news before a teaser, then the title's echo."""
+    """The order in which T5 gets sentences: the best, the title's closest echo, then the rest."""
     order = ranking(scores)
     # The model trusts position too much to find the title's news at the end of a long text.
     in_title = document.terms.per_sentence(document.terms.mask(document.title_terms))
     if in_title.any() and (closest := int(in_title.argmax())) != order[0]:
         order.insert(1, order.pop(order.index(closest)))
-    if order[0] == 0 and len(order) > 1 and _speaks_to_reader(document):
-        order.insert(0, order.pop(order.index(1)))
     return order
 
 
-def _speaks_to_reader(document: Document) -> bool:
-    return document.language == "en" and bool(_TO_THE_READER.match(document.sentences[0].clean))
+def summary_scores(
+    worth: Floats, main: int, roles: Roles, document: Document, wanted: int
+) -> Floats:
+    """The main event first, no furniture, and nothing that dangles."""
+    worth = np.where(roles.furniture < 0, worth * 0.999, NEVER)
+    worth[main] = 1
+    return without_repetition(worth, document, wanted, sigmoid(roles.dangling) > _DANGLES)
 
 
-def certainty(scores: Floats) -> Floats:
-    """What the confidence rests on: the best score, and its share of all scores."""
-    return np.array([scores.max(), scores.max() / max(scores.sum(), 1e-12)])
-
-
-def without_repetition(scores: Floats, document: Document, wanted: int) -> Floats:
-    """Lowers each score by the sentence's greatest cosine to one that was chosen before it."""
-    if document.sections:  # a law's provisions share their words and differ all the same
-        return scores
-    terms = document.terms
-    values, lowered = terms.unit(terms.counts), scores.copy()
-    is_open = np.ones(len(scores), bool)
-    for _ in range(min(wanted - 1, MOST_GREEDY_STEPS)):
-        chosen = int(np.where(is_open, lowered, -1).argmax())
-        is_open[chosen] = False
-        novelty = np.maximum(1 - terms.dot(values, terms.vector(values, chosen)), 0) ** 1.5
-        np.minimum(lowered, scores * novelty, out=lowered, where=is_open)
-    return lowered
-
-
-def _features(document: Document) -> Floats:
-    return document.derived(sentence_features)  # both heads read them
+def _features(document: Document) -> Features:
+    return document.derived(sentence_features)  # several heads read them

@@ -1,55 +1,45 @@
-"""The ranker's weights: logistic models, stored as JSON."""
+"""The ranker's heads, stored as JSON."""
 
 import json
-from dataclasses import asdict, dataclass
-from functools import cached_property
+from dataclasses import dataclass, fields
+from functools import cache, cached_property
 from pathlib import Path
-
-import numpy as np
+from typing import Any
 
 from ..errors import UsageError
 from ..stored import read_stored
-from ..text.terms import Floats
+from .heads import Head
+from .wording import WordWeights
 
-FILE, SECTION_FILE = "ranker.json", "sections.json"
+FILE = "ranker.json"
 SHIPPED = Path(__file__).parent
-FORMAT_VERSION = 1  # a change to the features needs a new one
-
-
-@dataclass(frozen=True)
-class Head:
-    weights: list[float]
-    bias: float
-
-    def __call__(self, features: Floats) -> Floats:
-        """Probabilities. Each row is summed alike, so equal rows tie exactly."""
-        return 0.5 + 0.5 * np.tanh(((features * self._vector).sum(axis=-1) + self.bias) / 2)
-
-    @cached_property
-    def _vector(self) -> Floats:
-        return np.array(self.weights)
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
 class RankerWeights:
+    # These three are the `Roles`.
+    wording: Head
+    dangling: Head
+    furniture: Head
     main_event: Head
-    confidence: Head  # from the main-event scores
+    confidence: Head
+    title: Head  # whether it states the event
     summary: Head
     section: Head  # the summary of a long document
     languages: list[str]  # those for which the confidence is calibrated
+    role_languages: list[str]  # and those whose words the other heads know
 
     @classmethod
     def read(cls, folder: Path) -> "RankerWeights":
         try:
-            fields = read_stored((folder / FILE).read_bytes(), FORMAT_VERSION, folder)
+            stored = read_stored((folder / FILE).read_bytes(), FORMAT_VERSION, folder)
+            if stored["format_version"] == 1:
+                stored = _from_format_1(stored, folder)
             return cls(
-                *(Head(**fields[name]) for name in ("main_event", "confidence", "summary")),
-                section=Head(
-                    **read_stored(_section_file(folder).read_bytes(), FORMAT_VERSION, folder)[
-                        "section"
-                    ]
-                ),
-                languages=fields["languages"],
+                *(Head(**stored[name]) for name in HEADS),
+                stored["languages"],
+                stored["role_languages"],
             )
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise UsageError(
@@ -57,14 +47,37 @@ class RankerWeights:
             ) from error
 
     def write(self, folder: Path) -> None:
+        stored: dict[str, Any] = {"format_version": FORMAT_VERSION}
+        for name, value in ((each.name, getattr(self, each.name)) for each in fields(self)):
+            is_head = isinstance(value, Head)
+            stored[name] = {key: getattr(value, key) for key in _STORED} if is_head else value
         folder.mkdir(parents=True, exist_ok=True)
-        heads = asdict(self)
-        for name, fields in ((SECTION_FILE, {"section": heads.pop("section")}), (FILE, heads)):
-            (folder / name).write_text(
-                json.dumps({"format_version": FORMAT_VERSION, **fields}) + "\n"
-            )
+        (folder / FILE).write_text(json.dumps(stored, separators=(",", ":")) + "\n")
+
+    @cached_property
+    def role_words(self) -> WordWeights:
+        return WordWeights([self.wording.words, self.dangling.words, self.furniture.words])
+
+    @cached_property
+    def title_words(self) -> WordWeights:
+        return WordWeights([self.title.words])
 
 
-def _section_file(folder: Path) -> Path:
-    """A head that a folder lacks is as shipped."""
-    return (folder if (folder / SECTION_FILE).exists() else SHIPPED) / SECTION_FILE
+HEADS = [each.name for each in fields(RankerWeights) if each.type is Head]
+_STORED = ("weights", "bias", "words")
+
+
+@cache
+def shipped_weights() -> RankerWeights:
+    return RankerWeights.read(SHIPPED)
+
+
+def _from_format_1(stored: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Its weights have no names, and one head has a file of its own. What it lacks is as shipped."""
+    if (sections := folder / "sections.json").exists():
+        stored |= json.loads(sections.read_bytes())
+    names = json.loads((SHIPPED / "format_1_features.json").read_bytes())
+    for head in stored.keys() & HEADS:
+        own = names["confidence" if head == "confidence" else "sentence"]
+        stored[head]["weights"] = dict(zip(own, stored[head]["weights"], strict=True))
+    return json.loads((SHIPPED / FILE).read_bytes()) | stored

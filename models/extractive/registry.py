@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from ..errors import UsageError
 from ..recipe import Recipe
-from ..runtime.stores import local_folder
+from ..runtime.stores import local_folder, refuse_secrets
 from .bertsum import BertSum
 from .centroid import Centroid
 from .clusters import Clusters
@@ -39,7 +39,8 @@ DEFAULT_METHOD = "ranker"
 @cache
 def method_named(specification: str, model: str = "") -> Method:
     """`model` is a folder from `train`. It serves the method of its kind, if that names no other."""
-    name, *settings = re.split(r":(?![/\\])", specification)  # but not in C:\models
+    refuse_secrets(specification)
+    name, *settings = re.split(r":(?![/\\\d])", specification)  # but not in C:\models or host:8080
     if name not in METHODS:
         raise UsageError(f"unknown method {name!r}: choose from {', '.join(METHODS)}")
     types = {field.name: field.type for field in fields(METHODS[name])}

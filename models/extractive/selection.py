@@ -10,6 +10,7 @@ from ..text.document import Document
 from ..text.terms import Floats
 
 DEFAULT_SENTENCES = 3
+NEVER = -1e9  # the score of a sentence that no summary takes, however short it then is
 
 
 @dataclass(frozen=True)
@@ -50,11 +51,12 @@ def ranking(scores: Floats) -> list[int]:
 def select(document: Document, scores: Floats, length: Length) -> list[int]:
     """The positions of the chosen sentences, ascending."""
     best, *others = ranking(scores)
+    others = [place for place in others if scores[place] > NEVER]
     budget = length.word_budget(document)
     if budget is not None:
         others = fill(others, document.word_counts, budget - document.word_counts[best])
     elif length.threshold is not None:
-        floor = length.threshold * scores.mean()
+        floor = length.threshold * scores[[best, *others]].mean()
         others = [place for place in others if scores[place] > floor]
     else:
         others = others[: length.expected_sentences(document) - 1]

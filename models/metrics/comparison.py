@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..abstractive.style import GENERATED, TITLE
 from ..text.terms import Floats
 from .main_event import main_event_figures
 from .statistics import interval, paired_p_value
@@ -11,7 +12,7 @@ from .trial import Result
 
 Figures = dict[str, float]
 
-HIT = "main_event_hit"
+HIT, FACTS = "main_event_hit", "has_all_facts"
 TYPE_TOKEN_GROUPS = (
     "low_ttr",
     "middle_ttr",
@@ -50,10 +51,12 @@ def compare(results: Sequence[Result], baseline: str, seed: int) -> dict[str, Fi
                 }
         if events := [outcome.main_event for outcome in outcomes if outcome.main_event]:
             figures |= main_event_figures(events)
-        if written := [
-            outcome.is_generated for outcome in outcomes if outcome.is_generated is not None
-        ]:
-            figures["generated"] = 100 * sum(written) / len(written)
+        if statuses := [each.abstract_status for each in outcomes if each.abstract_status]:
+            figures |= {
+                name: 100 * statuses.count(name) / len(statuses) for name in (GENERATED, TITLE)
+            }
+        if lengths := [outcome.words for outcome in outcomes if outcome.words is not None]:
+            figures["words"] = sum(lengths) / len(lengths)
         if times := [outcome.seconds for outcome in outcomes if outcome.seconds is not None]:
             figures["ms"] = 1000 * sum(times) / len(times)
         table[method] = figures
@@ -64,9 +67,13 @@ def _per_article(results: Sequence[Result], method: str) -> dict[str, Floats]:
     """NaN where an article has no answer of that kind."""
     values: dict[str, Floats] = {}
     for place, result in enumerate(results):
-        rouge, main_event, *_ = result.outcomes[method]
+        rouge, main_event, _, has_all_facts, *_ = result.outcomes[method]
         scores = {metric: score.f for metric, score in (rouge or {}).items()}
-        for metric, score in (scores | ({HIT: main_event.hit} if main_event else {})).items():
+        if main_event and main_event.marked:
+            scores[HIT] = main_event.hit
+        if has_all_facts is not None:
+            scores[FACTS] = has_all_facts
+        for metric, score in scores.items():
             if metric not in values:
                 values[metric] = np.full(len(results), np.nan)
             values[metric][place] = 100 * score

@@ -27,12 +27,12 @@ def score_main_event(
 
 
 def main_event_figures(scores: Sequence[MainEventScore]) -> dict[str, float]:
-    """From 0 to 100. F1 pools the sentences of all articles."""
-    hits, right, chosen, marked = np.sum([score[:4] for score in scores], axis=0)
-    figures = {
-        "main_event_hit": 100 * hits / len(scores),
-        "main_event_f1": 200 * right / (chosen + marked),
-    }
+    """From 0 to 100. F1 pools all sentences. An article with no event counts only for confidence."""
+    figures = {}
+    if with_event := [score[:4] for score in scores if score.marked]:
+        hits, right, chosen, marked = np.sum(with_event, axis=0)
+        figures["main_event_hit"] = 100 * hits / len(with_event)
+        figures["main_event_f1"] = 200 * right / (chosen + marked)
     if stated := sorted(
         (score.confidence, score.hit) for score in scores if score.confidence is not None
     ):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..abstractive.settings import AbstractSettings
-from ..abstractive.style import GENERATED, Abstract, Brief
+from ..abstractive.style import Abstract, Brief
 from ..errors import UsageError
 from ..example import Example, with_documents
 from ..extractive.ranker import MainEvent, Ranker
@@ -21,6 +21,7 @@ from ..extractor import Extractor
 from ..runtime.devices import choose_device
 from ..text.document import Document
 from ..text.words import count_words, words
+from .facts import has_all_facts
 from .main_event import MainEventScore, score_main_event
 from .oracle import oracle_sentences
 from .rouge import Rouge, Score
@@ -34,7 +35,9 @@ class Outcome(NamedTuple):
     rouge: dict[str, Score] | None
     main_event: MainEventScore | None
     seconds: float | None
-    is_generated: bool | None = None  # else the abstract fell back to an extract
+    has_all_facts: bool | None = None
+    words: int | None = None  # given with the facts, since a longer text has more of them
+    abstract_status: str | None = None
 
 
 class Result(NamedTuple):
@@ -63,7 +66,7 @@ class Trial:
 
     def __call__(self, examples: Sequence[Example]) -> list[Result]:
         """Leaves out articles with no answer, or with no sentence to choose."""
-        answered = (each for each in examples if each.references or each.main_event)
+        answered = (each for each in examples if each.has_answers)
         parsed = list(with_documents(answered))
         examples = [example for example, _ in parsed]
         by_method = {
@@ -75,7 +78,7 @@ class Trial:
             outcomes = {name: outcomes[place] for name, outcomes in by_method.items()}
             tokens = words(example.text)
             for name, summary in example.systems.items():
-                outcomes[name] = Outcome(self._rouge(example, document, summary), None, None)
+                outcomes[name] = self._outcome(example, document, summary)
             results.append(Result(len(set(tokens)) / len(tokens), outcomes))
         return results
 
@@ -95,7 +98,7 @@ class Trial:
                 story_summary(example.articles, Extractor((name,), length, self.model))
             )
             seconds = time.perf_counter() - started
-            return Outcome(self._rouge(example, example.document(), summary), None, seconds)
+            return self._outcome(example, example.document(), summary, seconds)
         document = example.document()
         if name == ORACLE:
             chosen = oracle_sentences(
@@ -110,7 +113,7 @@ class Trial:
         seconds = time.perf_counter() - started
 
         main_event = None
-        if example.main_event and name != ORACLE:
+        if example.has_event_labels and name != ORACLE:
             method = method_named(name, self.model)
             event = (
                 method.main_event(document)
@@ -119,7 +122,7 @@ class Trial:
             )
             main_event = score_main_event(example.is_main(document), *event)
         summary = "\n".join(document.sentences[place].clean for place in places)
-        return Outcome(self._rouge(example, document, summary), main_event, seconds)
+        return self._outcome(example, document, summary, seconds)._replace(main_event=main_event)
 
     def _length_for(self, example: Example) -> Length:
         if not (self.matches_length and example.references):
@@ -130,23 +133,30 @@ class Trial:
         write = _writer(self.abstracts, self.device)
         started = time.perf_counter()
         documents = [example.document() for example in examples]
-        abstracts = write([Extractor()(document).brief for document in documents])
+        abstracts = write([self._extractor(document).brief for document in documents])
         seconds = (time.perf_counter() - started) / max(len(examples), 1)
         return [
-            Outcome(
-                self._rouge(example, document, abstract.text),
-                None,
-                seconds,
-                abstract.status == GENERATED,
+            self._outcome(example, document, text, seconds)._replace(abstract_status=status)
+            for example, document, (text, status) in zip(
+                examples, documents, abstracts, strict=True
             )
-            for example, document, abstract in zip(examples, documents, abstracts, strict=True)
         ]
 
-    def _rouge(self, example: Example, document: Document, summary: str) -> dict[str, Score] | None:
-        return (
-            self.rouge(summary, example.references, document.language)
-            if example.references
-            else None
+    @property
+    def _extractor(self) -> Extractor:
+        """As `run` has it with these options: a user's ranker also chooses T5's sentence."""
+        rankers = (name for name in self.methods if name.partition(":")[0] == "ranker")
+        return Extractor((next(rankers, "ranker"),), self.length, self.model)
+
+    def _outcome(
+        self, example: Example, document: Document, summary: str, seconds: float | None = None
+    ) -> Outcome:
+        references = example.references
+        rouge = self.rouge(summary, references, document.language) if references else None
+        if not example.facts:
+            return Outcome(rouge, None, seconds)
+        return Outcome(
+            rouge, None, seconds, has_all_facts(summary, example.facts), count_words(summary)
         )
 
 

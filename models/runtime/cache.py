@@ -25,9 +25,12 @@ def digest(*files: Path) -> str:
 def cached(settings: object, builder: Path, build: Callable[[Path], None]) -> Path:
     """The folder that `build` filled. One process builds; the others wait for it.
 
-    A change to the settings, to the builder's source or to `graph.py` gives another folder.
+    A change to the settings, or to any source beside the builder's or this one, gives another folder.
     """
-    key = repr((settings, digest(builder, Path(__file__).with_name("graph.py"))))
+    sources = (
+        file for near in (builder, Path(__file__)) for file in sorted(near.parent.glob("*.py"))
+    )
+    key = repr((settings, digest(*sources)))
     folder = cache_folder() / hashlib.sha256(key.encode()).hexdigest()[:24]
     if folder.exists():
         return folder

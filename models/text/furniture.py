@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from .datelines import LETTER
-from .datelines import dateline_length as dateline_length
 from .furniture_rules import CAPTION, CREDIT, HIGHLIGHTS, LABEL, LINES
 from .reporting import names_its_source, tells_news
 from .words import count_words

@@ -45,6 +45,10 @@ def training_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def mixed_precision() -> torch.autocast:
+    return torch.autocast(training_device().type, torch.bfloat16, enabled=_has_bfloat16())
+
+
 def seed_weights(seed: int) -> None:
     torch.manual_seed(seed)
 
@@ -123,7 +127,7 @@ def _validate(task: Task[Item], schedule: Schedule, state: State, folder: Path) 
 
 
 def _loss(task: Task[Item], batch: Sequence[Item]) -> torch.Tensor:
-    with torch.autocast(training_device().type, torch.bfloat16, enabled=_has_bfloat16()):
+    with mixed_precision():
         return _require_finite(task.loss(batch))
 
 

@@ -11,12 +11,14 @@ from ..errors import RejectedError, UsageError
 from ..example import Example
 from ..extractor import Extractor
 from ..metrics.labels import references_by_section
+from ..text.datelines import dateline_length
 from ..text.document import tidy
 from ..text.language import detect_language, language_code
 from ..text.words import words
 
 _LONGEST_SENTENCE = 500  # characters; to condense a longer text is to condense its main event
 _STRAY_SHARE = 0.02
+_UNSUITED = "is empty, too short or too long, or has a summary that the style could not write"
 
 
 class Pair(NamedTuple):
@@ -25,10 +27,11 @@ class Pair(NamedTuple):
 
 
 def style_shown_by(examples: Sequence[Example]) -> str:
-    """`condensed` if most summaries are their text with words deleted, else `free`."""
+    """`condensed` if most summaries are a sentence with words deleted, else `free`."""
 
     def only_deletes(example: Example) -> bool:
-        remaining = iter(words(example.text[:_LONGEST_SENTENCE]))
+        start, end = example.main_event[0] if example.main_event else (0, _LONGEST_SENTENCE)
+        remaining = iter(words(example.text[start:end]))
         return all(word in remaining for word in words(example.references[0]))
 
     return "condensed" if 2 * sum(map(only_deletes, examples)) > len(examples) else "free"
@@ -49,7 +52,7 @@ def pairs_of(examples: Sequence[Example], style: Style, longest_target: int) -> 
     pairs, left_out = [], 0
     for example in examples:
         count = len(pairs)
-        for brief, summary in _briefs(example, style):
+        for brief, summary in _briefs(example, style) if example.references else ():
             lines = [
                 line if not line[-1].isalnum() else f"{line}."
                 for line in map(tidy, summary.splitlines())
@@ -66,25 +69,29 @@ def pairs_of(examples: Sequence[Example], style: Style, longest_target: int) -> 
                     (target for target in targets if len(target) <= longest_target), None
                 ):
                     pairs.append(Pair(style.input_ids(brief), target))
-        left_out += len(pairs) == count
+        left_out += bool(example.references) and len(pairs) == count
     if not pairs:
-        raise UsageError(
-            "no text of the data suits this style: each is empty, too short or too long"
-        )
+        raise UsageError(f"no text of the data suits this style: each {_UNSUITED}")
     if left_out:
-        logging.getLogger(__name__).warning(
-            "left out %d texts that are empty, too short or too long", left_out
-        )
+        logging.getLogger(__name__).warning("left out %d texts: each %s", left_out, _UNSUITED)
     return pairs
 
 
 def _briefs(example: Example, style: Style) -> Iterator[tuple[Brief, str]]:
     reference = example.references[0]
-    if not style.writes_by_section and len(example.text) <= _LONGEST_SENTENCE:
-        yield Brief(example.language, example.title, [tidy(example.text)], [0]), reference
+    if not style.writes_by_section and (sentence := _labelled_sentence(example)):
+        yield Brief(example.language, example.title, [sentence], [0]), reference
         return
     with suppress(RejectedError):
         document = example.document()
         parts = style.parts(Extractor()(document).brief)
         summaries = references_by_section(document, reference) if len(parts) > 1 else [reference]
         yield from zip(parts, summaries, strict=True)
+
+
+def _labelled_sentence(example: Example) -> str | None:
+    """The one that the summary was cut from, if the example says which."""
+    if not example.main_event:
+        return tidy(example.text) if len(example.text) <= _LONGEST_SENTENCE else None
+    sentence = tidy(example.text[slice(*example.main_event[0])])
+    return sentence[dateline_length(sentence, example.text) :]

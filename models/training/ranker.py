@@ -1,195 +1,201 @@
-"""Fits the ranker's heads with scikit-learn, and measures them by cross-validation."""
+"""Fits the ranker's heads, and measures them by cross-validation."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from itertools import groupby
-from operator import itemgetter
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from statistics import fmean
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.linear_model import LogisticRegression
 
-from ..errors import RejectedError, UsageError
-from ..example import Example
-from ..extractive.features import section_features, sentence_features
-from ..extractive.ranker import certainty, main_places, without_repetition
-from ..extractive.ranker_weights import SHIPPED, Head, RankerWeights
-from ..extractive.selection import Length, select
+from ..errors import UsageError
+from ..example import Example, overlapping, with_documents
+from ..extractive.context import Roles, confidence_features, event_features, title_features
+from ..extractive.heads import Features, sigmoid
+from ..extractive.ranker import main_places, roles_of, summary_scores
+from ..extractive.ranker_weights import RankerWeights, shipped_weights
+from ..extractive.selection import Length, ranking, select
 from ..metrics.labels import labels_of
-from ..metrics.main_event import MainEventScore, main_event_figures, score_main_event
-from ..metrics.rouge import Rouge, Score
-from ..text.document import Document
+from ..metrics.main_event import main_event_figures, score_main_event
+from ..metrics.rouge import Rouge
+from ..text.document import tidy
 from ..text.terms import Floats
+from ..text.titles import without_site_name
+from .logistic import Rows, Words, cross_validate
+from .views import View, by_view, fold_of, sentence_rows, sizes, stacked, views_of
 
-FOLDS = 5
+Figures = dict[str, dict[str, float]]
+
 _LONG_RATIO = 0.15
 _FEWEST_ARTICLES = 20
-_FIRST_SENTENCES = 40  # of each article, to learn from; the rest are nearly all negatives
-
-
-class Labelled(NamedTuple):
-    example: Example
-    document: Document
-    labels: NDArray[np.bool_]
-    features: Floats
-    views: list[NDArray[np.float32]]  # the features, and as they would be with less to go on
-    source: str
-    weight: float
-
-
-@dataclass(frozen=True)
-class Fitted:
-    head: Head
-    articles: list[Labelled]
-    held_out: list[Floats]  # each article's scores from a model that did not see it
 
 
 def train_ranker(
     data: dict[str, list[Example]], seed: int, tick: Callable[[], None]
-) -> tuple[RankerWeights, dict[str, dict[str, float]]]:
+) -> tuple[RankerWeights, Figures]:
     """From examples by source to weights and held-out figures. A head without data stays as shipped."""
-    weights, figures = RankerWeights.read(SHIPPED), {}
-    marked = [each for examples in data.values() for each in examples if each.main_event]
-    if fitted := _fit(list(_labelled({"": marked}, Example.is_main, tick)), 0.5, seed):
-        confidence, scores = _calibrate(fitted)
-        languages = Counter(each.document.language for each in fitted.articles)
-        covered = sorted(
-            name for name, count in languages.items() if name and count >= _FEWEST_ARTICLES
-        )
-        weights = replace(weights, main_event=fitted.head, confidence=confidence, languages=covered)
-        figures["main event"] = main_event_figures(scores)
-    summarised = {source: [each for each in data[source] if each.references] for source in data}
-    labelled = list(_labelled(summarised, labels_of, tick))
-    long = [each for each in labelled if each.document.sections]
-    short = [each for each in labelled if not each.document.sections]
-    heads = (("summary", short, 0.1, Length()), ("section", long, 0.5, Length(ratio=_LONG_RATIO)))
-    for name, articles, strength, length in heads:
-        is_stray = len(articles) < min(
-            _FEWEST_ARTICLES, len(labelled) / 2
-        )  # a few bills among news
-        if fitted := not is_stray and _fit(articles, strength, seed):
-            weights = replace(weights, **{name: fitted.head})
-            for source, pairs in groupby(_summary_scores(fitted, length), itemgetter(0)):
-                rouges = [rouge for _, rouge in pairs]
-                title = (
-                    f"{source}, long documents at --ratio {length.ratio}"
-                    if length.ratio
-                    else source
+    marked, short, long = [], [], []
+    for source, examples in data.items():
+        for example, document in with_documents(examples):
+            tick()
+            if example.has_event_labels:
+                marked += views_of(example, document, source)
+            # With `read_to`, the summary is an abstract of one sentence.
+            if example.references and example.read_to is None:
+                is_long = bool(document.sections)
+                (long if is_long else short).extend(
+                    views_of(example, document, source, by_section=is_long)
                 )
-                figures[title] = {
-                    metric: 100 * fmean(rouge[metric].f for rouge in rouges) for metric in rouges[0]
-                }
+    weights, figures = shipped_weights(), {}
+    if marked:
+        weights, roles = _fit_roles(_enough(marked), weights, seed)
+        weights, figures = _fit_main_event(marked, roles, weights, seed)
+        weights = _fit_title(marked, weights, seed)
+    for name, views, others in (("summary", short, long), ("section", long, short)):
+        is_stray = _count(views) < min(_FEWEST_ARTICLES, _count(others))  # a few bills among news
+        if views and not is_stray:
+            weights, own = _fit_summary(name, _enough(views), weights, seed)
+            figures |= own
     return weights, figures
 
 
-def _calibrate(fitted: Fitted) -> tuple[Head, list[MainEventScore]]:
-    """The confidence head, and the main event's scores with nothing fitted on the article scored."""
-    inputs = np.array([certainty(scores) for scores in fitted.held_out])
-    hits = np.array(
-        [
-            each.labels[scores.argmax()]
-            for each, scores in zip(fitted.articles, fitted.held_out, strict=True)
-        ]
-    )
+def _fit_roles(
+    views: list[View], weights: RankerWeights, seed: int
+) -> tuple[RankerWeights, list[Roles]]:
+    """Each view's roles come from heads that did not see it, as they will for a new article."""
+    roles = [roles_of(view.document, view.features, weights) for view in views]
+    if _count([view for view in views if view.example.dangling is not None]) < _FEWEST_ARTICLES:
+        return weights, roles
+    words = Words.of([each.clean for view in views for each in view.document.sentences])
 
-    def fit(rows: NDArray[np.bool_]) -> Head:
-        # One certain hit and one hopeless miss keep the fit defined where the data has only hits.
-        return _logistic(
-            np.vstack([inputs[rows], [[1, 0], [0, 0]]]), np.append(hits[rows], [True, False]), 30.0
-        )
+    def rows(role: str) -> Rows:
+        def labels(view: View) -> list[bool] | None:
+            spans = getattr(view.example, role)
+            return (
+                overlapping(view.document, spans) if view.is_whole and spans is not None else None
+            )
 
-    folds = np.arange(len(hits)) % FOLDS
-    heads = [fit(folds != fold) for fold in range(FOLDS)]
-    scores = [
-        score_main_event(
-            each.labels.tolist(),
-            scores,
-            main_places(each.document, scores),
-            float(heads[fold](certainty(scores))),
-        )
-        for each, scores, fold in zip(fitted.articles, fitted.held_out, folds, strict=True)
+        return sentence_rows(views, labels, seed, words=words)
+
+    worded = rows("main_event")
+    fitted = {
+        "wording": cross_validate(
+            worded._replace(features=Features((), worded.features.values[:, :0])), 1, 10
+        ),
+        **{role: cross_validate(rows(role), 2, 5) for role in ("dangling", "furniture")},
+    }
+    held_out = zip(*(by_view(log_odds, views) for _, log_odds in fitted.values()), strict=True)
+    heads = {name: head for name, (head, _) in fitted.items()}
+    weights = replace(weights, **heads, role_languages=_languages(views))
+    return weights, [
+        Roles(*new) if view.document.language in weights.role_languages else old
+        for view, new, old in zip(views, held_out, roles, strict=True)
     ]
-    return fit(folds >= 0), scores
 
 
-def _summary_scores(fitted: Fitted, length: Length) -> Iterator[tuple[str, dict[str, Score]]]:
-    """Each article's source, and the ROUGE of its held-out summary."""
-    for article, scores in zip(fitted.articles, fitted.held_out, strict=True):
-        document = article.document
-        scores = without_repetition(scores, document, length.expected_sentences(document))
-        summary = "\n".join(
-            document.sentences[place].clean for place in select(document, scores, length)
-        )
-        yield article.source, Rouge()(summary, article.example.references, document.language)
-
-
-def _labelled(
-    data: dict[str, list[Example]],
-    label: Callable[[Example, Document], list[bool]],
-    tick: Callable[[], None],
-) -> Iterator[Labelled]:
-    """Each source weighs the same, so that a large one does not drown the style of a small one."""
-    for source, examples in data.items():
-        for number, example in enumerate(examples):
-            tick()
-            with suppress(RejectedError):
-                document = example.document()
-                is_long = bool(document.sections) and label is labels_of
-                describe = section_features if is_long else sentence_features
-                features = describe(document)
-                others = [replace(document, title=None)] if document.title else []
-                labels = np.array(label(example, document))
-                opening = document.sentences[: 1 + number % 8]  # as a feed would give it
-                if example.main_event and not is_long and labels[: len(opening)].any():
-                    others.append(replace(document, sentences=opening))
-                views = [
-                    view[: None if is_long else _FIRST_SENTENCES].astype(np.float32)
-                    for view in (features, *map(describe, others))
-                ]
-                yield Labelled(
-                    example, document, labels, features, views, source, 1 / len(examples)
-                )
-
-
-def _fit(articles: list[Labelled], strength: float, seed: int) -> Fitted | None:
-    if not articles:
-        return None
-    if len(articles) < _FEWEST_ARTICLES:
-        raise UsageError(
-            f"a head of the ranker needs at least {_FEWEST_ARTICLES} articles, not {len(articles)}"
-        )
-    folds = np.random.default_rng(seed).permutation(len(articles)) % FOLDS
-    owners = np.concatenate(
-        [np.full(len(view), place) for place, each in enumerate(articles) for view in each.views]
-    )
-    features = np.vstack([view for each in articles for view in each.views])
-    labels = np.concatenate([each.labels[: len(view)] for each in articles for view in each.views])
-    weights = np.array([each.weight for each in articles])[owners]
-    if labels.all() or not labels.any():
+def _fit_main_event(
+    views: list[View], roles: list[Roles], weights: RankerWeights, seed: int
+) -> tuple[RankerWeights, Figures]:
+    views = [
+        view._replace(features=event_features(view.features, own))
+        for view, own in zip(views, roles, strict=True)
+    ]
+    rows = sentence_rows(views, lambda view: view.example.is_main(view.document), seed)
+    if rows.labels.all() or not rows.labels.any():
         raise UsageError("the ranker needs both sentences to choose and sentences to leave")
+    lists = np.repeat(np.arange(len(views)), sizes(views))
+    head, log_odds = cross_validate(rows._replace(lists=lists), 2)
 
-    def fit(rows: NDArray[np.bool_]) -> Head:
-        return _logistic(features[rows], labels[rows], strength, weights[rows] / weights.mean())
-
-    heads = [fit(folds[owners] != fold) for fold in range(FOLDS)]
-    held_out = [heads[fold](each.features) for each, fold in zip(articles, folds, strict=True)]
-    return Fitted(fit(owners >= 0), articles, held_out)
-
-
-def _logistic(
-    features: NDArray[np.floating],
-    labels: NDArray[np.bool_],
-    strength: float,
-    weights: Floats | None = None,
-) -> Head:
-    model = LogisticRegression(C=strength, solver="newton-cholesky").fit(
-        features, labels, sample_weight=weights
+    scores, labels = by_view(sigmoid(log_odds), views), by_view(rows.labels * 1.0, views)
+    whole = [place for place, view in enumerate(views) if view.is_whole]
+    confidence, confidences = cross_validate(
+        Rows(
+            stacked([confidence_features(views[place].features, scores[place]) for place in whole]),
+            np.array([labels[place][scores[place].argmax()] for place in whole], bool),
+            np.ones(len(whole)),
+            np.array([fold_of(views[place].example, seed) for place in whole]),
+        ),
+        5,
     )
-    return Head(
-        [round(float(weight), 4) for weight in model.coef_[0]],
-        round(float(np.ravel(model.intercept_)[0]), 4),
+    outcomes = defaultdict(list)
+    for place, stated in zip(whole, sigmoid(confidences).tolist(), strict=True):
+        is_main, own = (labels[place] > 0).tolist(), scores[place]
+        outcomes[views[place].source].append(
+            score_main_event(is_main, own, main_places(own, roles[place]), stated)
+        )
+    return replace(weights, main_event=head, confidence=confidence, languages=_languages(views)), {
+        f"{source}, main event": main_event_figures(own) for source, own in outcomes.items()
+    }
+
+
+def _fit_title(views: list[View], weights: RankerWeights, seed: int) -> RankerWeights:
+    titled = [
+        (without_site_name(tidy(view.document.title)), view)
+        for view in views
+        if view.is_whole and view.document.title and view.example.title_states_event is not None
+    ]
+    if len(titled) < _FEWEST_ARTICLES:
+        return weights
+    rows = Rows(
+        stacked([title_features(title, view.document) for title, view in titled]),
+        np.array([view.example.title_states_event for _, view in titled]),
+        np.ones(len(titled)),
+        np.array([fold_of(view.example, seed) for _, view in titled]),
+        Words.of([title for title, _ in titled]),
     )
+    return replace(weights, title=cross_validate(rows, 1, 2)[0])
+
+
+def _fit_summary(
+    name: str, views: list[View], weights: RankerWeights, seed: int
+) -> tuple[RankerWeights, Figures]:
+    """Each source weighs the same, so that a large one does not drown the style of a small one."""
+    counts = Counter(view.source for view in views)
+    labels = {
+        id(view.example): labels_of(view.example, view.document) for view in views if view.is_whole
+    }
+    rows = sentence_rows(
+        views,
+        lambda view: labels[id(view.example)],
+        seed,
+        weight=lambda view: len(views) / len(counts) / counts[view.source],
+    )
+    head, log_odds = cross_validate(rows, 2 if name == "section" else 10)
+    length = Length(ratio=_LONG_RATIO) if name == "section" else Length()
+    rouges = defaultdict(list)
+    for view, worth in zip(views, by_view(sigmoid(log_odds), views), strict=True):
+        if view.is_whole:
+            summary = _summary(view, worth, weights, length)
+            rouges[view.source].append(
+                Rouge()(summary, view.example.references, view.document.language)
+            )
+    remark = f", long documents at --ratio {length.ratio}" if length.ratio else ""
+    return replace(weights, **{name: head}), {
+        source + remark: {metric: 100 * fmean(each[metric].f for each in own) for metric in own[0]}
+        for source, own in rouges.items()
+    }
+
+
+def _summary(view: View, scores: Floats, weights: RankerWeights, length: Length) -> str:
+    document = view.document
+    if not document.sections:
+        roles = roles_of(document, view.features, weights)
+        main = ranking(weights.main_event(event_features(view.features, roles)))[0]
+        scores = summary_scores(scores, main, roles, document, length.expected_sentences(document))
+    return "\n".join(document.sentences[place].clean for place in select(document, scores, length))
+
+
+def _count(views: Sequence[View]) -> int:
+    return sum(view.is_whole for view in views)
+
+
+def _enough(views: list[View]) -> list[View]:
+    if (count := _count(views)) < _FEWEST_ARTICLES:
+        raise UsageError(
+            f"a head of the ranker needs at least {_FEWEST_ARTICLES} articles, not {count}"
+        )
+    return views
+
+
+def _languages(views: Sequence[View]) -> list[str]:
+    counts = Counter(view.document.language for view in views if view.is_whole)
+    return sorted(name for name, count in counts.items() if name and count >= _FEWEST_ARTICLES)

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +10,14 @@ import torch
 import transformers
 
 from ..abstractive.abstractor import style_of
-from ..abstractive.checkpoint import ADAPTER, BASE_MODEL, Checkpoint
+from ..abstractive.checkpoint import ADAPTER, BASE_MODEL, PREFIX, Checkpoint
+from ..abstractive.condensed import TITLE_TOKENS
 from ..abstractive.layout import START
 from ..errors import UsageError
 from ..example import Example
 from ..recipe import Recipe
 from ..runtime.pretrained import WEIGHTS
+from .copying import copy_loss, copy_scores, encode, places_of
 from .loop import Task, padded
 from .pairs import Pair, languages_of, pairs_of
 from .snapshot import Tensors, save_tensors
@@ -32,9 +33,7 @@ def t5_task(
 ) -> Task[Pair]:  # fmt: skip
     """Trains all weights if `rank` is None."""
     model = model or BASE_MODEL
-    checkpoint = Checkpoint.find(model)
-    if checkpoint.kind != "t5":
-        raise UsageError(f"--model needs a T5, and {model} is a {checkpoint.kind}")
+    checkpoint = find_t5(model)
     if window and style != "free":
         raise UsageError(
             "--input-tokens is for the free style: the condensed one reads one sentence"
@@ -42,14 +41,17 @@ def t5_task(
     languages = languages_of(train)
     if style == "condensed":
         if "en" not in languages:
-            raise UsageError("the condensed style's guards know only English: add --style free")
+            raise UsageError("the condensed style's check knows only English: add --style free")
         languages = ["en"]
-    base_model = str(Path(model).resolve()) if Path(model).is_dir() else model
+    title_tokens = TITLE_TOKENS if style == "condensed" else 0
+    # A model with one task needs no prefix, and each token costs time.
+    prefix = "" if style == "condensed" else PREFIX
     recipe = Recipe(
-        base_model, checkpoint.revision, checkpoint.base.digest(), checkpoint.prefix, style,
+        lasting_name(model), checkpoint.revision, checkpoint.base.digest(), prefix, style,
         input_tokens=window, output_tokens=steps, languages=languages,
+        title_tokens=title_tokens, decoder_layers=checkpoint.decoder_layers,
     )  # fmt: skip
-    asking = style_of(replace(checkpoint, input_tokens=window), style)
+    asking = style_of(checkpoint.asked_as(recipe), style)
 
     network = load_network(
         checkpoint, _DROPOUT if rank is None else 0.0
@@ -60,10 +62,13 @@ def t5_task(
         )
 
     def loss(batch: Sequence[Pair]) -> torch.Tensor:
-        sources = padded([pair.source for pair in batch], START)
-        targets = padded([pair.target for pair in batch], _IGNORED)
+        sources, targets = (padded(rows, START) for rows in zip(*batch, strict=True))
+        if style == "condensed":
+            scores = copy_scores(network, encode(network, sources), sources, targets)
+            return copy_loss(scores, places_of(targets, sources), targets)
+        labels = targets.masked_fill(targets == START, _IGNORED)
         return network(
-            input_ids=sources, attention_mask=sources != START, labels=targets, use_cache=False
+            input_ids=sources, attention_mask=sources != START, labels=labels, use_cache=False
         ).loss
 
     def save(folder: Path) -> None:
@@ -82,11 +87,29 @@ def t5_task(
     return Task(network, pairs, held_out, loss, lambda pair: len(pair.source), save)
 
 
+def find_t5(model: str) -> Checkpoint:
+    checkpoint = Checkpoint.find(model)
+    if checkpoint.kind != "t5":
+        raise UsageError(f"--model needs a T5, and {model} is a {checkpoint.kind}")
+    return checkpoint
+
+
+def lasting_name(model: str) -> str:
+    """One that holds from any working directory."""
+    return str(Path(model).resolve()) if Path(model).is_dir() else model
+
+
 def load_network(checkpoint: Checkpoint, dropout: float = 0.0) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    config = transformers.T5Config.from_pretrained(checkpoint.base.folder)
+    config.dropout_rate = dropout
+    config.num_decoder_layers = checkpoint.config()["num_decoder_layers"]
+    if config.dense_act_fn == "gelu_new":
+        config.dense_act_fn = "gelu_pytorch_tanh"  # the same function, in one kernel
+    attention = None if torch.cuda.is_available() else "eager"  # on a CPU, the faster
     network = transformers.T5ForConditionalGeneration.from_pretrained(
-        checkpoint.base.folder, dtype=torch.float32, dropout_rate=dropout
+        checkpoint.base.folder, config=config, dtype=torch.float32, attn_implementation=attention
     )
     if checkpoint.adapters:
         merged = {name: torch.from_numpy(weight) for name, weight in checkpoint.weights().items()}

@@ -144,7 +144,7 @@ def _stories(arguments: Namespace) -> tuple[list[Example], Figures | None]:
 def _results(examples: list[Example], trial: Trial, arguments: Namespace) -> list[Result]:
     from ..evaluation import evaluate
 
-    if not any(example.references or example.main_event for example in examples):
+    if not any(example.has_answers for example in examples):
         raise UsageError(
             "the data has no summaries and no main_event offsets: name them with --field summary=NAME"
         )

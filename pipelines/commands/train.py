@@ -26,6 +26,10 @@ def configure(parser: ArgumentParser) -> None:
     size = t5.add_mutually_exclusive_group()
     size.add_argument("--rank", type=options.positive, default=8, help=f"of the adapter {_DEFAULT}")
     size.add_argument("--full", action="store_true", help="train all weights instead of an adapter")
+    size.add_argument(
+        "--decoder-layers", type=options.positive, metavar="N",
+        help="distil --model, which condenses, into a faster one; DATA may add texts without a summary",
+    )  # fmt: skip
     _add_count(
         t5, "--input-tokens", None, "how much of an article the free style reads (default: 256)"
     )
@@ -103,7 +107,7 @@ def _add_schedule(
         "--learning-rate",
         type=float,
         default=rate,
-        help=_DEFAULT if rate else "(default: 0.002, or 0.0005 with --full)",
+        help=_DEFAULT if rate else "(default: 0.002, or 0.0005 with --full or --decoder-layers)",
     )
     parser.add_argument(
         "--validation", nargs="+", metavar="DATA", help="(default: 5%% of DATA, held out)"

@@ -1,5 +1,6 @@
 """The ONNX graphs and the decode loop, on real weights."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 from mainevent.models import MainEventError
 from mainevent.models.abstractive.abstractor import Abstractor
 from mainevent.models.abstractive.batching import Batching
+from mainevent.models.abstractive.checkpoint import Checkpoint
 from mainevent.models.abstractive.engine import Engine
 from mainevent.models.abstractive.graphs import write_graphs
 from mainevent.models.abstractive.layout import END, Layout
@@ -21,7 +23,7 @@ from mainevent.models.runtime.session import Buffer, open_session
 
 
 def bare_prompt(ids):
-    return Prompt(np.asarray(ids, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32))
+    return Prompt(np.asarray(ids, np.int32), np.zeros(0, np.int32))
 
 
 def small_engine(folder, weights, config, common):
@@ -138,6 +140,24 @@ def test_workers_that_start_together_build_once(tmp_path, monkeypatch):
         [folder] = set(pool.map(lambda _: cache.cached("key", Path(__file__), build), range(8)))
     assert len(builds) == 1
     assert [file.name for file in folder.iterdir()] == ["graph"]
+
+
+def test_a_change_to_a_neighbouring_source_rebuilds_the_graphs(tmp_path, monkeypatch):
+    monkeypatch.setenv("MAINEVENT_CACHE", str(tmp_path / "cache"))
+    folders = set()
+    for source in ("MASKED = 1", "MASKED = 2"):
+        (tmp_path / "layout.py").write_text(source)
+        folders.add(cache.cached("key", tmp_path / "graphs.py", lambda folder: None))
+    assert len(folders) == 2
+
+
+@pytest.mark.parametrize("activation", ["gelu", "gated-silu"])
+def test_a_t5_with_another_feed_forward_layer_is_refused(activation, tmp_path):
+    config = {"model_type": "t5", "feed_forward_proj": activation}
+    for name in ("config.json", "tokenizer.json", "model.safetensors"):
+        (tmp_path / name).write_text(json.dumps(config))
+    with pytest.raises(MainEventError, match=f"feed_forward_proj '{activation}'"):
+        Checkpoint.find(str(tmp_path))
 
 
 def test_cuda_without_a_driver_is_an_error(monkeypatch):

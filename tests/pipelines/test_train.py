@@ -8,7 +8,7 @@ import fsspec
 import numpy as np
 import pytest
 import torch
-from helpers import BILL, MAINEVENT, rows
+from helpers import BILL, MAINEVENT, ROOT, rows
 from mainevent.models.abstractive.abstractor import Abstractor
 from mainevent.models.abstractive.checkpoint import BASE_MODEL, Checkpoint
 from mainevent.models.abstractive.settings import AbstractSettings
@@ -37,6 +37,9 @@ def test_a_users_ranker_learns_their_style(cli, tmp_path):
         event = json.loads(cli("extract", new, "--json", "-n", 1, option, "--abstract").out)
         assert event["main_event"] == event["summary"] == "Police arrested 99 men on Monday."
         assert event["abstract"].startswith("Police arrested 99 men")
+    labelled = write(tmp_path / "facts.jsonl", [article(99) | {"facts": [["arrest"], ["99"]]}])
+    figures = json.loads(cli("evaluate", labelled, "--methods=t5", "--model", folder, "--json").out)
+    assert (figures["t5"]["has_all_facts"], figures["t5"]["words"] <= 6) == (100, True)
 
 
 def test_a_bertsum_that_no_method_would_use_is_refused(cli, examples, bertsum):
@@ -52,7 +55,13 @@ def tiny_t5(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tiny")
     torch.manual_seed(0)
     config = transformers.T5Config(
-        d_model=32, d_kv=16, d_ff=64, num_layers=1, num_heads=2, decoder_start_token_id=0
+        d_model=32,
+        d_kv=16,
+        d_ff=64,
+        num_layers=1,
+        num_decoder_layers=2,
+        num_heads=2,
+        decoder_start_token_id=0,
     )
     transformers.T5ForConditionalGeneration(config).save_pretrained(folder)
     shutil.copyfile(
@@ -79,7 +88,7 @@ def test_a_fully_trained_t5_writes_what_it_was_taught(cli, tiny_t5, pairs, tmp_p
     recipe = json.loads((tmp_path / "t5/mainevent.json").read_text())
     assert (recipe["base_model"], recipe["prefix"], recipe["style"]) == (
         str(tiny_t5),
-        "summarize: ",
+        "",
         "condensed",
     )
     result = cli("extract", pairs, "--abstract", "--json", "--model", tmp_path / "t5")
@@ -87,6 +96,50 @@ def test_a_fully_trained_t5_writes_what_it_was_taught(cli, tiny_t5, pairs, tmp_p
         json.loads(result.out.splitlines()[0])["abstract"]
         == "A storm sank six old trawlers in the north of the country."
     )
+
+
+@pytest.mark.parametrize("size", [("--full",), ("--rank", 8)])
+def test_a_distilled_t5_has_fewer_layers_and_writes_as_its_teacher(
+    cli, tiny_t5, pairs, tmp_path, size
+):
+    teacher, student = tmp_path / "teacher", tmp_path / "student"
+    options = ("--epochs", 40, "--patience", 40, "--batch-size", 4, "--learning-rate", 0.02)
+    cli("train", "t5", pairs, "-o", teacher, "--model", tiny_t5, *size, *options)
+    text = json.loads(pairs.read_text().splitlines()[0])["text"]
+    unlabelled = write(tmp_path / "unlabelled.jsonl", [{"text": text}] * 9)
+    result = cli(
+        "train",
+        "t5",
+        unlabelled,
+        "-o",
+        student,
+        "--model",
+        teacher,
+        "--decoder-layers",
+        1,
+        *options,
+    )
+    assert (result.status, Checkpoint.find(str(student)).config()["num_decoder_layers"]) == (0, 1)
+    taught, learned = (
+        json.loads(
+            cli("extract", pairs, "--abstract", "--json", "--model", model).out.splitlines()[0]
+        )
+        for model in (teacher, student)
+    )
+    assert text != taught["abstract"] == learned["abstract"]
+    refused = cli(
+        "train", "t5", pairs, "-o", tmp_path / "other", "--model", tiny_t5, "--decoder-layers", 1
+    )
+    assert (refused.status, "taught to condense" in refused.err) == (2, True)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_adapter_in_an_earlier_format_still_condenses(cli, pairs, version):
+    stored = ROOT / f"tests/stored/adapter-{version}"
+    event = json.loads(
+        cli("extract", pairs, "--abstract", "--json", "--model", stored).out.splitlines()[0]
+    )
+    assert (event["abstract_status"], "storm sank six" in event["abstract"]) == ("generated", True)
 
 
 def test_an_adapter_is_seeded_and_merged(cli, tiny_t5, pairs, tmp_path):

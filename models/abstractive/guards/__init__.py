@@ -1,1 +1,0 @@
-"""Keeps deletion honest: while decoding by `jumps`, and afterwards by `repair`."""

@@ -1,0 +1,53 @@
+"""The words of a sentence as features, with its first and last ones marked as such."""
+
+import re
+import struct
+from collections.abc import Mapping, Sequence
+from itertools import chain
+
+import numpy as np
+
+from ..text.memo import Memo
+from ..text.terms import Floats
+
+_TOKEN = re.compile(r"\w+|[^\w\s]")
+_PLAIN = str.maketrans("“”‘’123456789", "\"\"''000000000")
+_LONGEST_CHUNK = 40
+
+
+def word_features(sentence: str) -> list[str]:
+    return list(chain.from_iterable(map(_features_of, _chunks(sentence))))
+
+
+class WordWeights:
+    """Several models' weights for word features, added up in one pass over the text."""
+
+    def __init__(self, tables: Sequence[Mapping[str, float]]) -> None:
+        self._tables, self._weights = tables, Memo(self._weigh)
+
+    def __call__(self, sentences: Sequence[str]) -> Floats:
+        """(sentences, models)."""
+        chunks = list(map(_chunks, sentences))
+        weights = np.frombuffer(
+            b"".join(map(self._weights.__getitem__, chain.from_iterable(chunks)))
+        )
+        starts = np.cumsum([0, *map(len, chunks[:-1])])
+        return np.add.reduceat(weights.reshape(-1, len(self._tables)), starts)
+
+    def _weigh(self, chunk: str) -> bytes:
+        features = _features_of(chunk)
+        sums = (sum(table.get(feature, 0) for feature in features) for table in self._tables)
+        return struct.pack(f"{len(self._tables)}d", *sums)
+
+
+def _chunks(sentence: str) -> list[str]:
+    """What stands between spaces. Some come again, after a mark of their place and a space."""
+    chunks = sentence.split() or ["."]
+    return [*chunks, f"^ {chunks[0]}", f"$ {chunks[-1]}", *[f"< {chunk}" for chunk in chunks[1:5]]]
+
+
+def _features_of(chunk: str) -> list[str]:
+    place, _, text = chunk.rpartition(" ")
+    return [
+        place + token for token in _TOKEN.findall(text[:_LONGEST_CHUNK].lower().translate(_PLAIN))
+    ]
