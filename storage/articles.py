@@ -75,7 +75,7 @@ class ArticleReader:
     @cached_property
     def hints(self) -> Hints:
         names = frozenset(name for ours in USUAL_NAMES for name in self._names(ours))
-        return Hints(self.encoding, names, self._names("text"))
+        return Hints(self.encoding, names, self._names("text"), self._names("published"))
 
     def read(self, shard: str, record: int, data: bytes, kind: Format) -> Article | Reject:
         fields: Fields = {}

@@ -69,6 +69,10 @@ def _drop_reading_aids(tree: Any) -> None:
 
 
 def _drop_all_but_the_body(tree: Any) -> None:
+    # Only for speed: these are most of a page, and trafilatura copies it several times.
+    for code in list(tree.iter("script", "style", "svg")):
+        if code.get("type") != "application/ld+json":
+            code.clear(keep_tail=True)
     for heading in list(tree.iter("h1")):
         if len(_text(heading)) < _LONGEST_HEADING:
             heading.clear(keep_tail=True)

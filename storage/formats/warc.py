@@ -33,6 +33,8 @@ def split(stream: io.BufferedReader, hints: Hints) -> Iterator[bytes | DamageErr
             raise DamageError(_CUT)
         if records.err_count > errors:  # so its body may hold the next record
             yield DamageError("a record does not end where its Content-Length says")
+        elif [name.lower() for name, _ in record.rec_headers.headers].count("warc-type") > 1:
+            yield DamageError("a record's header runs into the next record")
         elif is_wanted:
             yield pack(_about(record)) + b"\n" + body
     stream.read(1)  # warcio takes damage for the end of the file
