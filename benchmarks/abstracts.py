@@ -14,8 +14,9 @@ from common import print_header, print_row, read_rows
 from mainevent.models import RejectedError
 from mainevent.models.abstractive.abstractor import Abstractor
 from mainevent.models.abstractive.settings import STYLES, AbstractSettings
-from mainevent.models.abstractive.style import GENERATED, Brief
-from mainevent.models.extractor import Extractor
+from mainevent.models.abstractive.style import GENERATED
+from mainevent.models.extractive.brief import Brief
+from mainevent.models.extractive.extractor import Extractor
 from mainevent.models.text.document import Document
 
 

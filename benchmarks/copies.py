@@ -9,11 +9,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from common import print_header, print_row
-from mainevent.models.example import Example, with_documents
+from mainevent.models.evaluation.example import Example, with_documents
 from mainevent.models.stories.grouping import group_signatures
 from mainevent.models.stories.signature import sign
-from mainevent.storage.articles import ArticleReader
-from mainevent.storage.examples import read_examples
+from mainevent.storage.input.articles import ArticleReader
+from mainevent.storage.input.examples import read_examples
 
 _generator = random.Random(0)
 

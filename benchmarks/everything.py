@@ -22,7 +22,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from common import COMMAND, measure, print_header, print_row, processor, read_rows
 from mainevent.models.extractive.registry import METHODS
-from mainevent.storage.shards import write_file
+from mainevent.storage.input.shards import write_file
 from openpyxl import Workbook
 from warcio import StatusAndHeaders, WARCWriter
 

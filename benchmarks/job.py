@@ -16,8 +16,8 @@ from pathlib import Path
 
 from common import Usage, fastest, measure, print_header, print_row, processor, read_rows
 from mainevent.models.abstractive.abstractor import Abstractor
-from mainevent.models.abstractive.layout import END
 from mainevent.models.abstractive.settings import AbstractSettings
+from mainevent.models.t5.layout import END
 
 
 def run_job(shard: Path, workers: int, options: list[str]) -> Usage:

@@ -11,11 +11,11 @@ from pathlib import Path
 import numpy as np
 from common import measure, print_header, print_row, read_rows
 from mainevent.models.abstractive.abstractor import Abstractor
-from mainevent.models.abstractive.rules import Prompt
 from mainevent.models.abstractive.settings import AbstractSettings
+from mainevent.models.t5.rules import Prompt
 from mainevent.models.training.pairs import pairs_of
-from mainevent.storage.articles import ArticleReader
-from mainevent.storage.examples import read_examples
+from mainevent.storage.input.articles import ArticleReader
+from mainevent.storage.input.examples import read_examples
 
 _OPTIONS = ["--epochs=100", "--patience=100", "--batch-size=8", "--input-tokens=100"]
 

@@ -11,7 +11,7 @@ from statistics import mean
 
 from common import fastest, print_header, print_row, processor, read_rows
 from mainevent.models import summarize
-from mainevent.models.metrics.rouge import Rouge
+from mainevent.models.evaluation.rouge import Rouge
 from peers import sumy
 
 METRICS = ("rouge1", "rouge2", "rougeLsum")

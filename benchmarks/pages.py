@@ -12,9 +12,9 @@ import lxml.html
 from common import print_header, print_row
 from mainevent.models import main_event
 from mainevent.models.text.words import words
-from mainevent.storage.articles import Article, ArticleReader
-from mainevent.storage.reading import read_articles
-from mainevent.storage.streams import CODECS
+from mainevent.storage.input.articles import Article, ArticleReader
+from mainevent.storage.input.reading import read_articles
+from mainevent.storage.input.streams import CODECS
 
 TOLERANCE = timedelta(minutes=2)
 

@@ -14,10 +14,10 @@ from pathlib import Path
 
 from common import fastest, processor, read_rows
 from mainevent.models.abstractive.abstractor import Abstractor
-from mainevent.models.abstractive.engine import Engine
 from mainevent.models.abstractive.settings import STYLES, AbstractSettings
-from mainevent.models.extractor import Extractor
+from mainevent.models.extractive.extractor import Extractor
 from mainevent.models.runtime.devices import choose_device
+from mainevent.models.t5.engine import Engine
 from mainevent.models.text.document import Document
 
 CHUNK = 1000  # the job's

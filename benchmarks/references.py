@@ -15,7 +15,7 @@ from pathlib import Path
 from common import read_rows
 from mainevent.models import RejectedError
 from mainevent.models.abstractive.references import with_name
-from mainevent.models.abstractive.style import Brief
+from mainevent.models.extractive.brief import Brief
 from mainevent.models.text.document import Document
 
 HALVES = ("design", "held-out")

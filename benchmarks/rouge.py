@@ -8,7 +8,7 @@ from pathlib import Path
 
 from common import fastest, print_header, print_row, processor, read_rows
 from mainevent.models import summarize
-from mainevent.models.metrics.rouge import Rouge
+from mainevent.models.evaluation.rouge import Rouge
 from rouge_score.rouge_scorer import RougeScorer
 
 METRICS = ("rouge1", "rouge2", "rougeLsum")

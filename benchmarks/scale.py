@@ -16,7 +16,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 from common import COMMAND, Usage, measure, print_header, print_row, processor
-from mainevent.models.metrics.bcubed import bcubed
+from mainevent.models.evaluation.bcubed import bcubed
 from night import articles
 
 

@@ -13,12 +13,13 @@ from statistics import mean
 from common import fastest, print_header, print_row, processor, read_rows
 from mainevent.models.abstractive.abstractor import Abstractor
 from mainevent.models.abstractive.condensed import Condensed
-from mainevent.models.abstractive.rules import Prompt
 from mainevent.models.abstractive.settings import STYLES, AbstractSettings
-from mainevent.models.abstractive.style import Brief, FallbackError
-from mainevent.models.extractor import Extractor
-from mainevent.models.metrics.rouge import Rouge
+from mainevent.models.abstractive.style import FallbackError
+from mainevent.models.evaluation.rouge import Rouge
+from mainevent.models.extractive.brief import Brief
+from mainevent.models.extractive.extractor import Extractor
 from mainevent.models.runtime.devices import DEFAULT_PRECISION, choose_device
+from mainevent.models.t5.rules import Prompt
 from mainevent.models.text.document import Document
 from t5_peers import Ids, ctranslate2_peers, transformers_peer
 

@@ -4,9 +4,9 @@ import math
 from numbers import Real
 
 from .errors import MainEventError, RejectedError, UsageError
+from .extractive.extractor import Excerpt, Extractor, Passage
 from .extractive.registry import DEFAULT_METHOD
 from .extractive.selection import Length
-from .extractor import Excerpt, Extractor, Passage
 from .text.document import Document
 from .text.markup import plain_text, plain_title
 

@@ -11,13 +11,13 @@ import pytest
 from mainevent.models.abstractive.abstractor import Abstractor
 from mainevent.models.abstractive.settings import AbstractSettings
 from mainevent.models.abstractive.style import FallbackError
+from mainevent.models.extractive.extractor import Extractor
 from mainevent.models.extractive.selection import Length, select
-from mainevent.models.extractor import Extractor
 from mainevent.models.text.document import Document
-from mainevent.storage.articles import ArticleReader
-from mainevent.storage.formats import format_of
-from mainevent.storage.reading import read_stream
-from mainevent.storage.streams import unpacked
+from mainevent.storage.input.articles import ArticleReader
+from mainevent.storage.input.formats import format_of
+from mainevent.storage.input.reading import read_stream
+from mainevent.storage.input.streams import unpacked
 
 
 def read(name, data):

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..models.abstractive.style import Abstract, Brief
+from ..models.abstractive.style import Abstract
 from ..models.errors import MainEventError, RejectedError
-from ..models.extractor import Excerpt, Extraction, Extractor
+from ..models.extractive.brief import Brief
+from ..models.extractive.extractor import Excerpt, Extraction, Extractor
 from ..models.text.document import Document
-from ..storage.articles import COPIED, Article, Reject
+from ..storage.input.articles import COPIED, Article, Reject
 from .story import Row, digest_row
 
 _OWN_COLUMNS = frozenset(

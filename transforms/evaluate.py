@@ -7,8 +7,8 @@ from functools import partial
 import apache_beam as beam
 from apache_beam.pvalue import PValue
 
-from ..models.example import Example
-from ..models.metrics.trial import Result, Trial
+from ..models.evaluation.example import Example
+from ..models.evaluation.trial import Result, Trial
 from ..storage.scratch import Scratch
 
 

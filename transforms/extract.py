@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 import apache_beam as beam
 from apache_beam.pvalue import PValue
 
-from ..models.extractor import Extractor
-from ..storage.articles import ArticleReader
-from ..storage.units import Unit, read_lane
+from ..models.extractive.extractor import Extractor
+from ..storage.input.articles import ArticleReader
+from ..storage.input.units import Unit, read_lane
 from .chunk import Chunk
 
 

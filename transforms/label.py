@@ -9,11 +9,11 @@ import apache_beam as beam
 from apache_beam.pvalue import PValue
 
 from ..models.errors import RejectedError
-from ..models.metrics.labels import reference_labels
-from ..storage.articles import Article, ArticleReader, Reject
-from ..storage.examples import as_example
+from ..models.evaluation.labels import reference_labels
+from ..storage.input.articles import Article, ArticleReader, Reject
+from ..storage.input.examples import as_example
+from ..storage.input.units import Unit, read_lane
 from ..storage.scratch import Scratch
-from ..storage.units import Unit, read_lane
 
 
 class Labelled(NamedTuple):

@@ -15,16 +15,23 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute
 
-from ..models.extractor import Extractor
+from ..models.extractive.extractor import Extractor
 from ..models.stories.collection import Collection
 from ..models.stories.grouping import Ids, group
 from ..models.stories.matching import Matches, find_matches
 from ..models.stories.signature import SIGNATURE, Signatures
 from ..models.stories.summary import MOST_ACCOUNTS
 from ..models.text.document import Document, Sentence, tidy
-from ..storage.dataset import EXCHANGE, GROUPINGS, Dataset, grouping_name, part_name, story_parts
-from ..storage.exchange import read_table, write_tables
-from ..storage.tables import DIGESTS, EVENTS, GROUPING, LINKS, PAIRS, STORIES, STORY_MEMBERS
+from ..storage.output.dataset import (
+    EXCHANGE,
+    GROUPINGS,
+    Dataset,
+    grouping_name,
+    part_name,
+    story_parts,
+)
+from ..storage.output.exchange import read_table, write_tables
+from ..storage.output.tables import DIGESTS, EVENTS, GROUPING, LINKS, PAIRS, STORIES, STORY_MEMBERS
 from .story import digest_row, story_name, story_row
 
 pc: Any = pyarrow.compute  # its functions are made at import

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from ..models.errors import MainEventError
-from ..models.extractor import Extractor
+from ..models.extractive.extractor import Extractor
 from ..models.stories.signature import sign
 from ..models.stories.summary import MOST_ACCOUNTS, Account, Candidate, summarize_story
 from ..models.text.document import Document
@@ -19,8 +19,8 @@ _FROM_EVENT = ("shard", "record", "id", "title", "source", "published", "languag
 
 def digest_row(event: Row, document: Document, extractor: Extractor) -> Row:
     """What stories need of an article, whose shard may be gone by the next run."""
-    account = extractor.account(
-        document, {sentence["start"] for sentence in event["summary_sentences"]}
+    account = Account.of(
+        document, extractor, {sentence["start"] for sentence in event["summary_sentences"]}
     )
     return {
         **{column: event[column] for column in _FROM_EVENT},

@@ -9,9 +9,9 @@ import apache_beam as beam
 from apache_beam.metrics.metric import Metrics
 from apache_beam.pvalue import PValue
 
-from ..storage.dataset import Dataset
-from ..storage.manifest import Counts, Receipt, Stories
-from ..storage.tables import DIGESTS, EVENTS, REJECTS
+from ..storage.output.dataset import Dataset
+from ..storage.output.manifest import Counts, Receipt, Stories
+from ..storage.output.tables import DIGESTS, EVENTS, REJECTS
 from .chunk import Chunk
 
 

@@ -11,17 +11,19 @@ from typing import Protocol, TypeVar
 import numpy as np
 from tokenizers import Tokenizer
 
+from .. import t5
+from ..extractive.brief import Brief
 from ..runtime.cache import cached
 from ..runtime.devices import DEFAULT_PRECISION, Device, Precision
-from .checkpoint import Checkpoint
+from ..t5.checkpoint import Checkpoint
+from ..t5.engine import Engine
+from ..t5.layout import END, UNSURE, Layout
+from ..t5.rules import Prompt, Tokens
+from ..t5.vocabulary import Vocabulary
 from .condensed import Condensed
-from .engine import Engine
 from .free import Free
-from .layout import END, UNSURE, Layout
-from .rules import Prompt, Tokens
 from .settings import AbstractSettings
-from .style import ALREADY_SHORT, GENERATED, Abstract, Brief, FallbackError, Style
-from .vocabulary import Vocabulary
+from .style import ALREADY_SHORT, GENERATED, Abstract, FallbackError, Style
 
 _log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -80,17 +82,17 @@ class Abstractor:
         )
 
         def build(folder: Path) -> None:
-            from .graphs import write_graphs  # onnx is slow to import
+            from ..t5.graphs import write_graphs  # onnx is slow to import
 
             write_graphs(folder, self.checkpoint.weights(), config, layout)
 
-        builder = Path(__file__).with_name("graphs.py")
+        builder = Path(t5.__file__)
         return cached((self.checkpoint.revision, layout), builder, build), layout
 
     def load_engine(self, device: Device, precision: Precision | None = None) -> Writer:
         if self.checkpoint.kind == "t5":
             return Engine(*self.build_graphs(device, precision), self.style.rules)
-        from ..training.baselines import BaselineEngine
+        from ..baselines.engine import BaselineEngine
 
         return BaselineEngine(self.checkpoint.base, self.max_tokens, device)
 

@@ -5,12 +5,13 @@ from itertools import chain
 
 import numpy as np
 
+from ..extractive.brief import Brief
+from ..t5.layout import END, Layout
+from ..t5.rules import InOrder, Prompt, Rules, Tokens
 from ..text.titles import without_site_name
 from .deletion import align, join, split
-from .layout import END, Layout
 from .references import with_name
-from .rules import InOrder, Prompt, Rules, Tokens
-from .style import GENERATED, TITLE, Abstract, Brief, FallbackError, Style
+from .style import GENERATED, TITLE, Abstract, FallbackError, Style
 from .veto import is_vetoed
 
 TITLE_TOKENS = 20

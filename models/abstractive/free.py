@@ -6,12 +6,13 @@ from itertools import islice
 
 import numpy as np
 
+from ..extractive.brief import Brief
+from ..t5.layout import END, UNKNOWN, Layout
+from ..t5.rules import NoRepeats, Prompt, Rules, Tokens
+from ..t5.vocabulary import WORD_START
 from ..text.stop_words import ENGLISH
 from ..text.words import fold
-from .layout import END, UNKNOWN, Layout
-from .rules import NoRepeats, Prompt, Rules, Tokens
-from .style import ALREADY_SHORT, GENERATED, Abstract, Brief, FallbackError, Style
-from .vocabulary import WORD_START
+from .style import ALREADY_SHORT, GENERATED, Abstract, FallbackError, Style
 
 _COMMON_PIECES = 4096
 _FEWEST_TOKENS = 20

@@ -5,10 +5,10 @@ A wrong name is worse than a vague reference, so any doubt leaves the abstract a
 
 import re
 
+from ..extractive.brief import Brief
 from ..text.reporting import may_be_verb
 from ..text.stop_words import ENGLISH
 from .capitals import Mention, mentions_in
-from .style import Brief
 
 _COMPANIES = "company|firm|airline|carrier|retailer|automaker|carmaker|drugmaker|insurer"
 _PEOPLE = "(?:wo)?man|boy|girl|child|teen|victim|suspect|officer|driver|friend|year-old|him"

@@ -1,31 +1,16 @@
 """What a style of abstract is: how it asks T5, and what it makes of the answer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import ClassVar, NamedTuple
 
-from .layout import END, Layout
-from .rules import Prompt, Rules, Tokens
-from .vocabulary import Vocabulary
+from ..extractive.brief import Brief
+from ..t5.layout import END, Layout
+from ..t5.rules import Prompt, Rules, Tokens
+from ..t5.vocabulary import Vocabulary
 
 GENERATED, TITLE, ALREADY_SHORT = "generated", "title", "already_short"
-
-
-class Brief(NamedTuple):
-    """All that T5's stage needs to know of one article."""
-
-    language: str | None
-    title: str | None
-    sentences: list[str]  # in reading order
-    ranking: list[int]  # best first; the first is the main-event sentence
-    sections: Sequence[int] = ()  # of a long document: how many sentences each has
-    better_title: str | None = None  # the title, if it states the event and no sentence does
-
-    @property
-    def main_sentence(self) -> str:
-        return self.sentences[self.ranking[0]]
 
 
 class Abstract(NamedTuple):

@@ -4,9 +4,9 @@ import numpy as np
 from safetensors import safe_open
 
 from ..errors import UsageError
-from ..recipe import Recipe
 from ..runtime.devices import Precision
 from ..runtime.pretrained import WEIGHTS, Pretrained
+from ..runtime.recipe import Recipe
 from ..runtime.stores import local_folder
 from ..text.document import Document
 from ..text.terms import Floats

@@ -13,7 +13,7 @@ from ..text.terms import Floats
 
 class Features(NamedTuple):
     names: tuple[str, ...]
-    values: Floats  # (rows, names)
+    values: NDArray[Any]  # (rows, names)
 
     @classmethod
     def of(cls, columns: Mapping[str, NDArray[Any] | float]) -> "Features":

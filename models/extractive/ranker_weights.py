@@ -36,10 +36,9 @@ class RankerWeights:
             stored = read_stored((folder / FILE).read_bytes(), FORMAT_VERSION, folder)
             if stored["format_version"] == 1:
                 stored = _from_format_1(stored, folder)
+            heads = {name: Head(**stored[name]) for name in HEADS}
             return cls(
-                *(Head(**stored[name]) for name in HEADS),
-                stored["languages"],
-                stored["role_languages"],
+                **heads, languages=stored["languages"], role_languages=stored["role_languages"]
             )
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise UsageError(

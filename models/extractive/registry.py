@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, Literal, get_args, get_origin
 
 from ..errors import UsageError
-from ..recipe import Recipe
+from ..runtime.recipe import Recipe
 from ..runtime.stores import local_folder, refuse_secrets
 from .bertsum import BertSum
 from .centroid import Centroid

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..extractive.extractor import Extractor
 from ..extractive.method import Method, Pool
 from ..extractive.selection import Length, ranking, select
 from ..text.document import Document, Sentence
@@ -32,7 +33,14 @@ class Account(NamedTuple):
     candidates: list[Candidate]
 
     @classmethod
-    def of(cls, document: Document, worth: Floats, chosen: set[int], length: Length) -> "Account":
+    def of(cls, document: Document, extractor: Extractor, summary_starts: set[int]) -> "Account":
+        """The sentences of the article's own summary start at these offsets."""
+        worth, length = extractor.ranker.worth(document), extractor.length
+        chosen = {
+            place
+            for place, sentence in enumerate(document.sentences)
+            if sentence.start in summary_starts
+        }
         places = sorted({*ranking(worth)[: max(_CANDIDATES, 2 * len(chosen))], *chosen})
         shares = (worth / max(worth.max(), 1e-12)).tolist()
         candidates = [

@@ -1,33 +1,27 @@
-"""Trains and runs the two models that start from nothing. They stay on torch."""
+"""Trains the two models that start from nothing. They stay on torch."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-import numpy as np
 import torch
-from safetensors.torch import load_file
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
 from ..abstractive.free import Free
-from ..abstractive.layout import START
-from ..abstractive.rules import Prompt, Tokens
-from ..abstractive.vocabulary import Vocabulary
+from ..baselines.engine import NETWORKS
+from ..baselines.pointer import Shape
 from ..errors import UsageError
-from ..example import Example
-from ..recipe import Recipe
-from ..runtime.devices import Device
-from ..runtime.pretrained import WEIGHTS, Pretrained
+from ..evaluation.example import Example
+from ..runtime.pretrained import WEIGHTS
+from ..runtime.recipe import Recipe
+from ..t5.layout import START
+from ..t5.vocabulary import Vocabulary
 from ..text.document import tidy
-from .gru import Gru
 from .loop import Task, padded
 from .pairs import Pair, languages_of, pairs_of
-from .pointer import Pointer, Shape
 from .snapshot import save_tensors
-from .transformer import Transformer
 
-_NETWORKS: dict[str, type[Gru | Transformer]] = {"gru": Gru, "transformer": Transformer}
 _SHORT_SHARE = 0.02  # of the summaries, which are shorter than any output may be
 _SPECIAL = ["<pad>", "</s>", "<unk>"]  # T5's, in its order, so that the styles serve here too
 
@@ -42,7 +36,7 @@ def baseline_task(
     pairs = pairs_of(train, style, shape.output_tokens)
     fewest = sorted(len(pair.target) for pair in pairs)[int(_SHORT_SHARE * len(pairs))]
     shape = replace(shape, vocabulary=tokenizer.get_vocab_size(), fewest_tokens=fewest)
-    network = _NETWORKS[shape.model_type](shape)
+    network = NETWORKS[shape.model_type](shape)
     recipe = Recipe(
         style="free",
         kind=shape.model_type,
@@ -62,27 +56,6 @@ def baseline_task(
 
     held_out = pairs_of(validation, style, shape.output_tokens)
     return Task(network, pairs, held_out, loss, lambda pair: len(pair.source), save)
-
-
-class BaselineEngine:
-    """One prompt at a time, so that no result depends on its batch."""
-
-    def __init__(self, model: Pretrained, steps: int, device: Device) -> None:
-        shape = Shape(**model.config())
-        self._network: Pointer = _NETWORKS[shape.model_type](shape)
-        self._network.load_state_dict(load_file(model.folder / WEIGHTS))
-        self._network.to(device).eval()
-        self._steps, self._device = steps, device
-        torch.set_num_threads(1)  # the job runs one worker a core
-
-    def generate(self, prompts: Sequence[Prompt]) -> list[Tokens]:
-        sources = (
-            torch.tensor(prompt.ids[None], dtype=torch.long, device=self._device)
-            for prompt in prompts
-        )
-        return [
-            np.array(self._network.generate(source, self._steps), np.int32) for source in sources
-        ]
 
 
 def _tokenizer(examples: Sequence[Example], size: int) -> Tokenizer:

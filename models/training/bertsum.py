@@ -12,10 +12,10 @@ from torch import Tensor, nn
 
 from ..embedding.windows import PLACES, Window, Windows
 from ..errors import UsageError
-from ..example import Example, with_documents
-from ..metrics.labels import labels_of
-from ..recipe import Recipe
+from ..evaluation.example import Example, with_documents
+from ..evaluation.labels import labels_of
 from ..runtime.pretrained import WEIGHTS, Pretrained
+from ..runtime.recipe import Recipe
 from .loop import Task, padded
 from .snapshot import save_tensors
 

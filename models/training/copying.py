@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 
-from ..abstractive.layout import MASKED, START, output_scale
+from ..t5.layout import MASKED, START, output_scale
 
 
 def encode(network: Any, sources: torch.Tensor) -> torch.Tensor:

@@ -15,16 +15,16 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from ..abstractive.abstractor import Abstractor
-from ..abstractive.checkpoint import ADAPTER
-from ..abstractive.layout import END, START
 from ..abstractive.settings import AbstractSettings
 from ..abstractive.style import FallbackError
 from ..errors import UsageError
-from ..example import Example, with_documents
-from ..extractor import Extractor
-from ..recipe import Recipe
+from ..evaluation.example import Example, with_documents
+from ..extractive.extractor import Extractor
 from ..runtime.pretrained import read_weights
+from ..runtime.recipe import Recipe
 from ..runtime.stores import local_folder
+from ..t5.checkpoint import ADAPTER
+from ..t5.layout import END, START
 from .copying import copy_loss, copy_scores, encode, places_of
 from .loop import Task, mixed_precision, padded, training_device
 from .pairs import Pair, pairs_of

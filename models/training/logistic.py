@@ -107,7 +107,7 @@ def _loss(rows: Rows, used: Ints) -> Loss:
 
     def pointwise(log_odds: Floats) -> tuple[float, Floats]:
         value = weights @ (np.logaddexp(0, log_odds) - labels * log_odds)
-        return value, weights * (sigmoid(log_odds) - labels)
+        return float(value), weights * (sigmoid(log_odds) - labels)
 
     if rows.lists is None:
         return pointwise
@@ -124,7 +124,7 @@ def _loss(rows: Rows, used: Ints) -> Loss:
         slopes = list_weights[lists] * odds * (1 / every[lists] - labels / marked[lists])
         value, own_slopes = pointwise(log_odds)
         return (
-            list_weights @ np.log(every / marked) + _POINTWISE_SHARE * value,
+            float(list_weights @ np.log(every / marked)) + _POINTWISE_SHARE * value,
             slopes + _POINTWISE_SHARE * own_slopes,
         )
 

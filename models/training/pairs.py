@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from ..abstractive.style import Brief, FallbackError, Style
+from ..abstractive.style import FallbackError, Style
 from ..errors import RejectedError, UsageError
-from ..example import Example
-from ..extractor import Extractor
-from ..metrics.labels import references_by_section
+from ..evaluation.example import Example
+from ..evaluation.labels import references_by_section
+from ..extractive.brief import Brief
+from ..extractive.extractor import Extractor
 from ..text.datelines import dateline_length
 from ..text.document import tidy
 from ..text.language import detect_language, language_code

@@ -8,15 +8,15 @@ from statistics import fmean
 import numpy as np
 
 from ..errors import UsageError
-from ..example import Example, overlapping, with_documents
+from ..evaluation.example import Example, overlapping, with_documents
+from ..evaluation.labels import labels_of
+from ..evaluation.main_event import main_event_figures, score_main_event
+from ..evaluation.rouge import Rouge
 from ..extractive.context import Roles, confidence_features, event_features, title_features
 from ..extractive.heads import Features, sigmoid
 from ..extractive.ranker import main_places, roles_of, summary_scores
 from ..extractive.ranker_weights import RankerWeights, shipped_weights
 from ..extractive.selection import Length, ranking, select
-from ..metrics.labels import labels_of
-from ..metrics.main_event import main_event_figures, score_main_event
-from ..metrics.rouge import Rouge
 from ..text.document import tidy
 from ..text.terms import Floats
 from ..text.titles import without_site_name
@@ -105,7 +105,7 @@ def _fit_main_event(
     lists = np.repeat(np.arange(len(views)), sizes(views))
     head, log_odds = cross_validate(rows._replace(lists=lists), 2)
 
-    scores, labels = by_view(sigmoid(log_odds), views), by_view(rows.labels * 1.0, views)
+    scores, labels = by_view(sigmoid(log_odds), views), by_view(rows.labels.astype(float), views)
     whole = [place for place, view in enumerate(views) if view.is_whole]
     confidence, confidences = cross_validate(
         Rows(

@@ -10,13 +10,13 @@ import torch
 import transformers
 
 from ..abstractive.abstractor import style_of
-from ..abstractive.checkpoint import ADAPTER, BASE_MODEL, PREFIX, Checkpoint
 from ..abstractive.condensed import TITLE_TOKENS
-from ..abstractive.layout import START
 from ..errors import UsageError
-from ..example import Example
-from ..recipe import Recipe
+from ..evaluation.example import Example
 from ..runtime.pretrained import WEIGHTS
+from ..runtime.recipe import Recipe
+from ..t5.checkpoint import ADAPTER, BASE_MODEL, PREFIX, Checkpoint
+from ..t5.layout import START
 from .copying import copy_loss, copy_scores, encode, places_of
 from .loop import Task, padded
 from .pairs import Pair, languages_of, pairs_of

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..example import Example, overlapping
+from ..evaluation.example import Example, overlapping
 from ..extractive.features import section_features, sentence_features
 from ..extractive.heads import Features
 from ..text.document import Document

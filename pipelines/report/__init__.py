@@ -9,7 +9,7 @@ from pathlib import Path
 
 from jinja2 import Environment
 
-from ...storage.overview import Overview
+from ...storage.output.overview import Overview
 
 _MOST_BARS = 8
 _WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f]+", re.IGNORECASE)

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from mainevent.models import MainEventError
 from mainevent.models.abstractive.abstractor import Abstractor
-from mainevent.models.abstractive.layout import END, UNKNOWN
 from mainevent.models.abstractive.settings import STYLES, AbstractSettings
-from mainevent.models.extractor import Extractor
+from mainevent.models.extractive.extractor import Extractor
+from mainevent.models.t5.layout import END, UNKNOWN
 from mainevent.models.text.document import Document
 
 

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from mainevent.models.abstractive.abstractor import Abstractor
 from mainevent.models.abstractive.deletion import align, join, split
-from mainevent.models.abstractive.layout import END, MASKED, UNSURE, Layout
-from mainevent.models.abstractive.rules import CUT_COST, InOrder
 from mainevent.models.abstractive.settings import AbstractSettings
-from mainevent.models.abstractive.style import Brief
 from mainevent.models.abstractive.veto import is_vetoed
-from mainevent.models.extractor import Extractor
+from mainevent.models.extractive.brief import Brief
+from mainevent.models.extractive.extractor import Extractor
+from mainevent.models.t5.layout import END, MASKED, UNSURE, Layout
+from mainevent.models.t5.rules import CUT_COST, InOrder
 from mainevent.models.text.document import Document
 from mainevent.models.text.words import words
 
@@ -156,7 +156,7 @@ def test_an_unsure_decoder_gives_the_whole_sentence(abstractor):
 
 def test_the_graph_says_unsure_between_two_equal_cuts(abstractor, monkeypatch, tmp_path):
     monkeypatch.setenv("MAINEVENT_CACHE", str(tmp_path))
-    monkeypatch.setattr("mainevent.models.abstractive.graphs._DOUBT", 100)
+    monkeypatch.setattr("mainevent.models.t5.graphs._DOUBT", 100)
     briefs = [brief("Ana Lind, 54, resigned on Monday as mayor of Selda."), brief("Lind has quit.")]
     assert [status for _, status in abstractor.on("cpu")(briefs)] == ["unsure", "generated"]
 

@@ -8,18 +8,18 @@ import numpy as np
 import pytest
 from mainevent.models import MainEventError
 from mainevent.models.abstractive.abstractor import Abstractor
-from mainevent.models.abstractive.batching import Batching
-from mainevent.models.abstractive.checkpoint import Checkpoint
-from mainevent.models.abstractive.engine import Engine
-from mainevent.models.abstractive.graphs import write_graphs
-from mainevent.models.abstractive.layout import END, Layout
-from mainevent.models.abstractive.rules import NoRepeats, Prompt
 from mainevent.models.abstractive.settings import STYLES, AbstractSettings
-from mainevent.models.extractor import Extractor
+from mainevent.models.extractive.extractor import Extractor
 from mainevent.models.runtime import cache, devices
 from mainevent.models.runtime.graph import quantize_weight
 from mainevent.models.runtime.pretrained import Pretrained
 from mainevent.models.runtime.session import Buffer, open_session
+from mainevent.models.t5.batching import Batching
+from mainevent.models.t5.checkpoint import Checkpoint
+from mainevent.models.t5.engine import Engine
+from mainevent.models.t5.graphs import write_graphs
+from mainevent.models.t5.layout import END, Layout
+from mainevent.models.t5.rules import NoRepeats, Prompt
 
 
 def bare_prompt(ids):
@@ -103,15 +103,15 @@ def test_the_gpus_graphs_and_padding_give_the_cpus_tokens(style, documents, monk
     ]
 
     monkeypatch.setattr(
-        "mainevent.models.abstractive.engine.open_session",
+        "mainevent.models.t5.engine.open_session",
         lambda path, _: open_session(path, "cpu"),
     )
     monkeypatch.setattr(
-        "mainevent.models.abstractive.engine.Buffer",
+        "mainevent.models.t5.engine.Buffer",
         lambda size, dtype, _: Buffer(size, dtype, "cpu"),
     )
     monkeypatch.setattr(
-        "mainevent.models.abstractive.engine.batching_for",
+        "mainevent.models.t5.engine.batching_for",
         lambda *_: Batching(2, 8, 512, padded=True),
     )
     assert [

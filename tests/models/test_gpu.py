@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from mainevent.models.abstractive.abstractor import Abstractor
 from mainevent.models.abstractive.settings import STYLES, AbstractSettings
-from mainevent.models.extractor import Extractor
+from mainevent.models.extractive.extractor import Extractor
 from mainevent.models.runtime.devices import choose_device
 
 pytestmark = pytest.mark.skipif(choose_device("auto") != "cuda", reason="needs a GPU")

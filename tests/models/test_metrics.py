@@ -3,11 +3,11 @@ import random
 import numpy as np
 import pytest
 from mainevent.models import UsageError
-from mainevent.models.metrics.main_event import MainEventScore, main_event_figures
-from mainevent.models.metrics.oracle import oracle_sentences
-from mainevent.models.metrics.rouge import DEFAULT_METRICS, Rouge
-from mainevent.models.metrics.statistics import interval, paired_p_value
-from mainevent.models.metrics.stemming import rouge_tokenizer
+from mainevent.models.evaluation.main_event import MainEventScore, main_event_figures
+from mainevent.models.evaluation.oracle import oracle_sentences
+from mainevent.models.evaluation.rouge import DEFAULT_METRICS, Rouge
+from mainevent.models.evaluation.statistics import interval, paired_p_value
+from mainevent.models.evaluation.stemming import rouge_tokenizer
 from mainevent.models.text.document import Document
 from rouge_score.rouge_scorer import RougeScorer
 

@@ -4,8 +4,8 @@ import re
 import pytest
 from helpers import BILL
 from mainevent.models import summarize
+from mainevent.models.evaluation.labels import reference_labels, references_by_section
 from mainevent.models.extractive.registry import METHODS
-from mainevent.models.metrics.labels import reference_labels, references_by_section
 from mainevent.models.text.document import Document
 from mainevent.models.text.outline.statistics import outline_statistics
 from mainevent.models.text.outline.tree import parse_outline

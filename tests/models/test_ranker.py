@@ -5,8 +5,8 @@ import json
 import pytest
 from helpers import ROOT
 from mainevent.models import MainEventError, main_event, summarize
+from mainevent.models.evaluation.facts import has_all_facts
 from mainevent.models.extractive.ranker_weights import shipped_weights
-from mainevent.models.metrics.facts import has_all_facts
 from mainevent.models.text.titles import without_site_name
 
 NEWS = "A storm sank six trawlers at Port Elvan on Monday."

@@ -2,7 +2,7 @@ import random
 
 import pytest
 from mainevent.models.abstractive.references import with_name
-from mainevent.models.abstractive.style import Brief
+from mainevent.models.extractive.brief import Brief
 
 CONFIRMED = "The company has confirmed that hackers stole the data."
 SORRY = "Equifax said it was sorry."

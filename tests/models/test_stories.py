@@ -3,15 +3,15 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 import pytest
+from mainevent.models.evaluation.bcubed import bcubed
+from mainevent.models.extractive.extractor import Extractor
 from mainevent.models.extractive.registry import METHODS, method_named
 from mainevent.models.extractive.selection import Length
-from mainevent.models.extractor import Extractor
-from mainevent.models.metrics.bcubed import bcubed
 from mainevent.models.stories import matching
 from mainevent.models.stories.collection import Collection
 from mainevent.models.stories.grouping import group, group_signatures
 from mainevent.models.stories.signature import SIGNATURE, sign
-from mainevent.models.stories.summary import summarize_story
+from mainevent.models.stories.summary import Account, summarize_story
 from mainevent.models.text.document import Document
 
 DAY = datetime(2026, 3, 9, tzinfo=UTC)
@@ -165,7 +165,7 @@ def test_any_method_summarises_a_story_without_repeating_itself(method):
         "A storm sank six trawlers at Port Elvan. Divers will raise the wrecks.",
     ]
     accounts = [
-        Extractor(length=Length(ratio=0.5)).account(Document.parse(text, language="en"), {0})
+        Account.of(Document.parse(text, language="en"), Extractor(length=Length(ratio=0.5)), {0})
         for text in texts
     ]
     quotes = summarize_story(accounts, method_named(method), Length(6))

@@ -10,12 +10,12 @@ from contextlib import suppress
 import pytest
 from helpers import MAINEVENT, children, manifest, part_times, receipts, rows, wait_until
 from mainevent.models import MainEventError
+from mainevent.models.extractive.extractor import Extractor
 from mainevent.models.extractive.selection import Length
-from mainevent.models.extractor import Extractor
-from mainevent.pipelines.cluster import Cluster
-from mainevent.pipelines.nightly import NightlyJob
-from mainevent.storage.articles import ArticleReader
-from mainevent.storage.lock import exclusively
+from mainevent.pipelines.jobs.nightly import NightlyJob
+from mainevent.pipelines.runner.cluster import Cluster
+from mainevent.storage.input.articles import ArticleReader
+from mainevent.storage.output.lock import exclusively
 
 KILLS = int(os.environ.get("MAINEVENT_KILLS", 6))
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="looks at /proc")

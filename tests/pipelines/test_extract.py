@@ -66,7 +66,7 @@ def test_an_empty_input_says_so(cli, tmp_path):
 def test_a_librarys_warnings_stay_off_standard_error():
     code = """
 import warnings
-from mainevent.pipelines.logs import configure_logs
+from mainevent.pipelines.runner.logs import configure_logs
 configure_logs()
 warnings.warn("install some extra")
 """

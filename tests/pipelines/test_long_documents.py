@@ -3,9 +3,9 @@ import json
 
 import pytest
 from helpers import BILL, rows
-from mainevent.models.metrics.labels import labels_of
-from mainevent.storage.articles import ArticleReader
-from mainevent.storage.examples import read_examples
+from mainevent.models.evaluation.labels import labels_of
+from mainevent.storage.input.articles import ArticleReader
+from mainevent.storage.input.examples import read_examples
 
 
 @pytest.fixture

@@ -13,11 +13,11 @@ from apache_beam.metrics.metric import MetricsFilter
 from apache_beam.runners.portability.fn_api_runner.fn_runner import FnApiRunner
 from helpers import manifest, part_times, rows
 from mainevent.models.abstractive.settings import AbstractSettings
+from mainevent.models.extractive.extractor import Extractor
 from mainevent.models.extractive.lead import Lead
-from mainevent.models.extractor import Extractor
-from mainevent.pipelines.cluster import Cluster
-from mainevent.pipelines.nightly import NightlyJob
-from mainevent.storage.articles import ArticleReader
+from mainevent.pipelines.jobs.nightly import NightlyJob
+from mainevent.pipelines.runner.cluster import Cluster
+from mainevent.storage.input.articles import ArticleReader
 
 
 def test_the_examples_with_abstracts(cli, examples, articles, out):

@@ -5,7 +5,7 @@ import json
 import fsspec
 import pytest
 from helpers import ROOT, rows
-from mainevent.storage.manifest import FORMAT_VERSION
+from mainevent.storage.output.manifest import FORMAT_VERSION
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))

@@ -4,7 +4,7 @@ import pyarrow.parquet as pq
 import pytest
 from helpers import manifest, rows
 from mainevent.models.extractive.ranker import Ranker
-from mainevent.storage import plan
+from mainevent.storage.output import plan
 from mainevent.transforms.regrouping import Regrouping
 
 

@@ -10,12 +10,12 @@ import pytest
 import torch
 from helpers import BILL, MAINEVENT, ROOT, rows
 from mainevent.models.abstractive.abstractor import Abstractor
-from mainevent.models.abstractive.checkpoint import BASE_MODEL, Checkpoint
 from mainevent.models.abstractive.settings import AbstractSettings
 from mainevent.models.embedding.classifier import SentenceClassifier
 from mainevent.models.embedding.windows import Windows
-from mainevent.models.extractor import Extractor
+from mainevent.models.extractive.extractor import Extractor
 from mainevent.models.runtime.pretrained import Pretrained, read_weights
+from mainevent.models.t5.checkpoint import BASE_MODEL, Checkpoint
 from mainevent.models.text.document import Document
 
 

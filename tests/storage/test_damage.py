@@ -12,10 +12,10 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from mainevent.storage.articles import Article, ArticleReader
-from mainevent.storage.formats import FORMATS, codec_of, format_of
-from mainevent.storage.reading import UNREADABLE, read_stream
-from mainevent.storage.streams import unpacked
+from mainevent.storage.input.articles import Article, ArticleReader
+from mainevent.storage.input.formats import FORMATS, codec_of, format_of
+from mainevent.storage.input.reading import UNREADABLE, read_stream
+from mainevent.storage.input.streams import unpacked
 
 SEED = 0
 NAMES = ["Alder", "Birch", "Cedar", "Damson", "Elm", "Fir", "Gorse", "Hazel"]

@@ -2,7 +2,7 @@ import random
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
-from mainevent.storage.dates import DAY_FIRST, MONTH_FIRST, parse_date
+from mainevent.storage.input.dates import DAY_FIRST, MONTH_FIRST, parse_date
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ import re
 
 import pytest
 from mainevent.models.text.document import Document
-from mainevent.storage.articles import Article, ArticleReader
-from mainevent.storage.reading import read_articles
+from mainevent.storage.input.articles import Article, ArticleReader
+from mainevent.storage.input.reading import read_articles
 
 STORM = "A storm sank six trawlers at Port Elvan."
 MEDIA = 'xmlns:media="http://search.yahoo.com/mrss/"'

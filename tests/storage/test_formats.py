@@ -14,10 +14,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from mainevent.models import UsageError
-from mainevent.storage.articles import Article, ArticleReader
-from mainevent.storage.formats.format import LARGEST_RECORD
-from mainevent.storage.reading import read_articles
-from mainevent.storage.streams import BLOCK, zstd
+from mainevent.storage.input.articles import Article, ArticleReader
+from mainevent.storage.input.formats.format import LARGEST_RECORD
+from mainevent.storage.input.reading import read_articles
+from mainevent.storage.input.streams import BLOCK, zstd
 from warcio import StatusAndHeaders, WARCWriter
 
 ROWS = [

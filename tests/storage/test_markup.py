@@ -4,8 +4,8 @@ import json
 
 import pytest
 from mainevent.models import RejectedError, main_event, summarize
-from mainevent.storage.articles import ArticleReader
-from mainevent.storage.formats import JSON_LINES
+from mainevent.storage.input.articles import ArticleReader
+from mainevent.storage.input.formats import JSON_LINES
 
 LEAD = "A storm sank six trawlers at Port Elvan on Monday."
 

@@ -16,7 +16,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import fsspec
 import pytest
 from helpers import MAINEVENT, ROOT, free_port, rows, wait_until
-from mainevent.models.abstractive.checkpoint import Checkpoint
+from mainevent.models.t5.checkpoint import Checkpoint
 
 KEY, SECRET = "AKIAMAINEVENTTEST", "wJalrXUtnFEMI-not-a-real-secret"
 

@@ -4,8 +4,8 @@ import zlib
 
 import brotli
 import pytest
-from mainevent.storage.articles import ArticleReader
-from mainevent.storage.reading import read_articles
+from mainevent.storage.input.articles import ArticleReader
+from mainevent.storage.input.reading import read_articles
 
 STORY = [
     "Brenn Steel will close its Tarvik plant in June and cut 900 jobs, the company said on Tuesday.",

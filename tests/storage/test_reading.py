@@ -7,10 +7,10 @@ import fsspec
 import pytest
 from fsspec.implementations.memory import MemoryFileSystem
 from mainevent.models import MainEventError
-from mainevent.storage.articles import ArticleReader
-from mainevent.storage.formats import JSON_LINES
-from mainevent.storage.reading import read_articles
-from mainevent.storage.shards import list_shards
+from mainevent.storage.input.articles import ArticleReader
+from mainevent.storage.input.formats import JSON_LINES
+from mainevent.storage.input.reading import read_articles
+from mainevent.storage.input.shards import list_shards
 
 
 def one(fields, **options):

@@ -1,8 +1,8 @@
 import random
 
-from mainevent.storage.shards import Shard
-from mainevent.storage.survey import Survey
-from mainevent.storage.units import MOST_RECORDS, into_lanes, plan_units
+from mainevent.storage.input.shards import Shard
+from mainevent.storage.input.survey import Survey
+from mainevent.storage.input.units import MOST_RECORDS, into_lanes, plan_units
 
 
 def test_units_and_lanes_hold_every_record_once_and_in_order():

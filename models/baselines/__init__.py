@@ -1,0 +1,1 @@
+"""A GRU and a Transformer that learn abstracts from nothing. They stay on torch."""

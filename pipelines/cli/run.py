@@ -1,0 +1,96 @@
+"""The nightly job: articles in, a parquet table of main events out."""
+
+import re
+import time
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from datetime import UTC, date, datetime, timedelta
+
+from ...storage.outcome import DONE
+from ..terminal import printable, show
+from . import options
+
+_DATE = re.compile(r"\{date(?::([^{}]+))?\}")
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "inputs", nargs="+", metavar="INPUT", help="files, folders, globs or fsspec URLs"
+    )
+    parser.add_argument(
+        "-o", "--output", required=True, help="a folder; a second run into it resumes or adds"
+    )
+    parser.add_argument(
+        "--overwrite", action="store_true", help="replace what mainevent wrote there before"
+    )
+    parser.add_argument(
+        "--keep",
+        type=options.names,
+        default=(),
+        metavar="FIELD,...",
+        help="input fields to copy to the output",
+    )
+    parser.add_argument(
+        "--date", type=_day, metavar="YYYY-MM-DD",
+        help="stands for {date} or {date:%%Y/%%m/%%d} in INPUT and OUTPUT (default: yesterday, in UTC)",
+    )  # fmt: skip
+    parser.add_argument(
+        "--stories",
+        action=BooleanOptionalAction,
+        default=True,
+        help="group the articles into stories (default: yes)",
+    )
+    parser.add_argument("--dry-run", action="store_true", help="print the plan, and write nothing")
+    parser.add_argument(
+        "--accelerator", metavar="HINT",
+        help="asks the runner for a GPU for T5 alone, as in 'type:nvidia-l4;count:1;install-nvidia-driver'",
+    )  # fmt: skip
+    options.add_input(parser)
+    options.add_workers(parser)
+    options.add_extraction(parser)
+    options.add_abstracts(parser, default=True)
+
+
+def main(arguments: Namespace) -> int:
+    started = time.perf_counter()
+    from ...storage.output.lock import exclusively
+    from ..jobs.nightly import NightlyJob
+    from ..runner.cluster import Cluster
+    from .run_summary import closing_lines, plan_lines
+
+    job = NightlyJob(
+        reader=options.reader(arguments, arguments.keep),
+        extractor=options.extractor(arguments),
+        abstracts=options.abstract_settings(arguments) if arguments.abstract else None,
+        device="cuda" if arguments.accelerator and arguments.device == "auto" else arguments.device,
+        stories=arguments.stories,
+        accelerator=arguments.accelerator,
+        cluster=Cluster(arguments.workers, tuple(arguments.beam_options)),
+    )
+    day = arguments.date or datetime.now(UTC).date() - timedelta(days=1)
+    *inputs, output = (_dated(url, day) for url in (*arguments.inputs, arguments.output))
+    if arguments.dry_run:
+        _show(plan_lines(job.plan(inputs, output, overwrite=arguments.overwrite)))
+        return DONE
+    with exclusively(output):
+        plan = job.plan(inputs, output, overwrite=arguments.overwrite)
+        manifest = job.run(plan)
+    if manifest.status == "running":
+        _show([f"Submitted. {plan.dataset.url}/_manifest.json will say when the job is done."])
+        return DONE
+    _show(closing_lines(plan, manifest, time.perf_counter() - started))
+    return manifest.exit_status
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(f"expected a day like 2026-03-09, not {text!r}") from None
+
+
+def _dated(url: str, day: date) -> str:
+    return _DATE.sub(lambda match: format(day, match[1] or ""), url)
+
+
+def _show(lines: list[str]) -> None:
+    show("\n".join(map(printable, lines)))

@@ -1,0 +1,1 @@
+"""The tables, the manifest, and the commit."""
