@@ -13,12 +13,12 @@ from ..models.abstractive.abstractor import Abstractor, Writer
 from ..models.abstractive.settings import AbstractSettings
 from ..models.errors import MainEventError
 from ..models.runtime.devices import choose_device
-from .chunk import Chunk
+from ..storage.output.batch import Batch
 
 _abstractor = cache(Abstractor)  # one tokenizer a process
 
 
-class T5Handler(ModelHandler[Any, Chunk, Writer]):
+class T5Handler(ModelHandler[Any, tuple[Any, Batch], Writer]):
     """Holds only settings, so that it is cheap to ship. Each worker settles `auto` for itself."""
 
     def __init__(self, settings: AbstractSettings, revision: str, device: str) -> None:
@@ -39,13 +39,14 @@ class T5Handler(ModelHandler[Any, Chunk, Writer]):
 
     def run_inference(
         self, batch: Any, model: Writer, inference_args: Any = None
-    ) -> Iterable[Chunk]:
+    ) -> Iterable[tuple[Any, Batch]]:
         write = partial(_abstractor(self._settings).write, generate=model.generate)
-        return [batch.with_abstracts(write, choose_device(self._device))]
+        key, extracted = batch
+        return [(key, extracted.with_abstracts(write, choose_device(self._device)))]
 
     def get_num_bytes(self, batch: Any) -> int:
         return sum(
-            len(brief.main_sentence) for brief in batch.briefs
+            len(brief.main_sentence) for brief in batch[1].briefs
         )  # the default would pickle it
 
     def get_metrics_namespace(self) -> str:
@@ -53,12 +54,21 @@ class T5Handler(ModelHandler[Any, Chunk, Writer]):
 
 
 @dataclass(eq=False)
-class WriteAbstracts(beam.PTransform):
+class AbstractBatches(beam.PTransform):
+    """From `(key, Batch)` to the same, with the abstracts written. The key may be anything."""
+
     settings: AbstractSettings
-    revision: str  # the one that the manifest records
+    revision: str  # of the model, which every worker must have
     device: str
+    accelerator: str | None = None  # a resource hint
 
     def expand(self, input_or_inputs: PValue) -> PValue:
-        return input_or_inputs | RunInference(
-            T5Handler(self.settings, self.revision, self.device).with_no_batching()
+        t5 = RunInference(T5Handler(self.settings, self.revision, self.device).with_no_batching())
+        if not self.accelerator:
+            return input_or_inputs | "T5" >> t5
+        # Fused steps share their hints, so only a shuffle keeps the earlier ones off the GPUs.
+        return (
+            input_or_inputs
+            | "To the GPUs" >> beam.Reshuffle()
+            | "T5" >> t5.with_resource_hints(accelerator=self.accelerator)
         )

@@ -1,38 +1,24 @@
-"""Reads lanes of units, and splits and scores their articles."""
+"""Splits and scores articles."""
 
-import time
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 
 import apache_beam as beam
 from apache_beam.pvalue import PValue
 
 from ..models.extractive.extractor import Extractor
-from ..storage.input.articles import ArticleReader
-from ..storage.input.units import Unit, read_lane
-from .chunk import Chunk
+from ..storage.output.batch import Batch
 
 
 @dataclass(eq=False)
-class ReadAndExtract(beam.PTransform):
-    """One step, since whole articles should never cross a shuffle."""
+class ExtractBatches(beam.PTransform):
+    """From `(key, records)` to `(key, Batch)`. The key may be anything."""
 
-    reader: ArticleReader
     extractor: Extractor
-    for_stories: bool
+    for_stories: bool = False
 
     def expand(self, input_or_inputs: PValue) -> PValue:
-        return input_or_inputs | beam.FlatMap(
-            _chunks, self.reader, self.extractor, self.for_stories
+        extract = partial(Batch.extract, extractor=self.extractor, for_stories=self.for_stories)
+        return input_or_inputs | "Extract" >> beam.MapTuple(
+            lambda key, records: (key, extract(records))
         )
-
-
-def _chunks(
-    lane: list[Unit], reader: ArticleReader, extractor: Extractor, for_stories: bool
-) -> Iterator[Chunk]:
-    started = time.perf_counter()
-    for unit, records in read_lane(lane, reader):
-        reading = time.perf_counter() - started
-        chunk = Chunk.extract(unit.number, records, extractor, for_stories=for_stories)
-        yield replace(chunk, seconds={"read": reading, **chunk.seconds})
-        started = time.perf_counter()

@@ -16,6 +16,7 @@ import pyarrow as pa
 import pyarrow.compute
 
 from ..models.extractive.extractor import Extractor
+from ..models.stories.assembly import digest_row, story_name, story_row
 from ..models.stories.collection import Collection
 from ..models.stories.grouping import Ids, group
 from ..models.stories.matching import Matches, find_matches
@@ -32,7 +33,6 @@ from ..storage.output.dataset import (
 )
 from ..storage.output.exchange import read_table, write_tables
 from ..storage.output.tables import DIGESTS, EVENTS, GROUPING, LINKS, PAIRS, STORIES, STORY_MEMBERS
-from .story import digest_row, story_name, story_row
 
 pc: Any = pyarrow.compute  # its functions are made at import
 
@@ -105,9 +105,9 @@ class Regrouping:
             own, grouping = grouping.slice(0, len(digests)), grouping.slice(len(digests))
             names = pa.array(map(story_name, own["story"].to_pylist()), pa.string())
             links = digests.select(["shard", "record", "id"]).append_column("story_id", names)
-            self.dataset.write_part(
-                part_name(LINKS, unit), links.append_column("duplicate_of", own["duplicate_of"])
-            )
+            links = links.append_column("duplicate_of", own["duplicate_of"])
+            links = links.append_column("update_of", pa.nulls(len(links), pa.string()))
+            self.dataset.write_part(part_name(LINKS, unit), links)
 
             is_copy = pc.is_valid(own["duplicate_of"])
             is_silent = pc.or_(is_copy, pc.greater_equal(own["rank"], MOST_ACCOUNTS))

@@ -1,4 +1,4 @@
-"""Writes each chunk's parts, and commits the dataset when all are written."""
+"""Writes each batch's parts, and commits the dataset when all are written."""
 
 import time
 from collections import Counter
@@ -9,10 +9,11 @@ import apache_beam as beam
 from apache_beam.metrics.metric import Metrics
 from apache_beam.pvalue import PValue
 
+from ..storage.output.batch import Batch
 from ..storage.output.dataset import Dataset
 from ..storage.output.manifest import Counts, Receipt, Stories
 from ..storage.output.tables import DIGESTS, EVENTS, REJECTS
-from .chunk import Chunk
+from .read import UnitKey
 
 
 @dataclass(eq=False)
@@ -41,30 +42,30 @@ class Commit(beam.PTransform):
         return input_or_inputs | beam.Map(_commit, self.dataset, self.stories, self.are_new)
 
 
-def _write(chunk: Chunk, dataset: Dataset) -> int:
+def _write(keyed: tuple[UnitKey, Batch], dataset: Dataset) -> int:
+    unit, batch = keyed
     started = time.perf_counter()
     dataset.write_unit(
-        chunk.unit,
-        {EVENTS: chunk.events, REJECTS: list(map(asdict, chunk.rejects)), DIGESTS: chunk.digests},
+        unit.number,
+        {EVENTS: batch.events, REJECTS: list(map(asdict, batch.rejects)), DIGESTS: batch.digests},
     )
     counts = Counts(
-        records=len(chunk.events) + len(chunk.rejects),
-        events=len(chunk.events),
-        rejects=len(chunk.rejects),
-        unreadable_dates=chunk.unreadable_dates,
-        reject_reasons=Counter(reject.reason for reject in chunk.rejects),
-        abstract_statuses=chunk.tally("abstract_status"),
-        languages=chunk.tally("language"),
-        furniture=chunk.furniture,
+        records=len(batch.events) + len(batch.rejects),
+        events=len(batch.events),
+        rejects=len(batch.rejects),
+        unreadable_dates=batch.unreadable_dates,
+        reject_reasons=Counter(reject.reason for reject in batch.rejects),
+        abstract_statuses=batch.tally("abstract_status"),
+        languages=batch.tally("language"),
+        furniture=batch.furniture,
     )
-    by_shard = Counter(reject.shard for reject in chunk.rejects)
-    receipt = Receipt(
-        counts, by_shard, chunk.timed("write", started).seconds, chunk.device, len(chunk.digests)
-    )
-    dataset.write_receipt(chunk.unit, receipt)
+    by_shard = Counter(reject.shard for reject in batch.rejects)
+    seconds = {"read": unit.read_seconds, **batch.timed("write", started).seconds}
+    receipt = Receipt(counts, by_shard, seconds, batch.device, len(batch.digests))
+    dataset.write_receipt(unit.number, receipt)
     for name, amount in _counters(receipt).items():
         Metrics.counter("mainevent", name).inc(amount)
-    return chunk.unit
+    return unit.number
 
 
 def _counters(receipt: Receipt) -> dict[str, int]:

@@ -9,6 +9,7 @@ from itertools import islice
 
 from ...models.errors import MainEventError, UsageError
 from ...models.runtime.devices import choose_device
+from ...models.stories.assembly import Row, as_one_story
 from ...storage.input.articles import Article, ArticleReader, Reject
 from ...storage.input.formats import JSON, TEXT
 from ...storage.input.formats.json_records import opens_as_json
@@ -16,8 +17,7 @@ from ...storage.input.reading import UNREADABLE, read_files, read_stream, requir
 from ...storage.input.streams import BLOCK, unpacked
 from ...storage.input.units import MOST_RECORDS
 from ...storage.outcome import DONE, DONE_WITH_PROBLEMS, UNFINISHED, too_many_rejects
-from ...transforms.chunk import Chunk
-from ...transforms.story import Row, as_one_story
+from ...storage.output.batch import Batch
 from ..terminal import printable, show
 from . import options
 
@@ -47,17 +47,17 @@ def main(arguments: Namespace) -> int:
     if arguments.together and (arguments.abstract or len(arguments.methods) > 1):
         raise UsageError("--together writes one summary: give one method, and no --abstract")
     digests: list[Row] = []
-    for chunk in _chunks(arguments):
-        digests += chunk.digests
-        events = () if arguments.together else chunk.events
+    for batch in _batches(arguments):
+        digests += batch.digests
+        events = () if arguments.together else batch.events
         is_read = all(
             show(_as_json(each) if arguments.json else _readable(each)) for each in events
         )
-        for reject in chunk.rejects:
+        for reject in batch.rejects:
             message = f"mainevent: {reject.shard} record {reject.record}: {reject.reason}: {reject.detail}"
             print(printable(message), file=sys.stderr)
             is_damaged |= reject.reason == UNREADABLE
-        shown, rejected = shown + len(chunk.events), rejected + len(chunk.rejects)
+        shown, rejected = shown + len(batch.events), rejected + len(batch.rejects)
         if not is_read:
             break
     if not shown + rejected:
@@ -72,22 +72,19 @@ def main(arguments: Namespace) -> int:
     )
 
 
-def _chunks(arguments: Namespace) -> Iterator[Chunk]:
+def _batches(arguments: Namespace) -> Iterator[Batch]:
     extractor = options.extractor(arguments)
     files = arguments.files or [_STANDARD_INPUT]
     records = requiring_text(_records(files, options.reader(arguments)))
-    batches = iter(lambda: list(islice(records, MOST_RECORDS)), [])
-    chunks = (
-        Chunk.extract(number, batch, extractor, for_stories=arguments.together)
-        for number, batch in enumerate(batches)
-    )
+    groups = iter(lambda: list(islice(records, MOST_RECORDS)), [])
+    batches = (Batch.extract(group, extractor, for_stories=arguments.together) for group in groups)
     if not arguments.abstract:
-        return chunks
+        return batches
     from ...models.abstractive.abstractor import Abstractor
 
     device = choose_device(arguments.device)
     write = Abstractor(options.abstract_settings(arguments)).on(device)
-    return (chunk.with_abstracts(write, device) for chunk in chunks)
+    return (batch.with_abstracts(write, device) for batch in batches)
 
 
 def _records(files: list[str], reader: ArticleReader) -> Iterator[Article | Reject]:

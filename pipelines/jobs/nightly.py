@@ -13,10 +13,10 @@ from ...storage.input.articles import ArticleReader
 from ...storage.input.shards import canonical_url, list_shards
 from ...storage.input.units import into_lanes
 from ...storage.output.dataset import Dataset
+from ...storage.output.events import kept_columns
 from ...storage.output.folder import Folder
 from ...storage.output.manifest import Manifest
 from ...storage.output.plan import Plan, make_plan
-from ...transforms.chunk import kept_column
 from ..runner.cluster import Cluster
 from ..terminal import progress_bar
 
@@ -39,7 +39,7 @@ class NightlyJob:
 
     def plan(self, inputs: Sequence[str], output: str, *, overwrite: bool = False) -> Plan:
         dataset = Dataset(
-            Folder(canonical_url(output)), tuple(filter(None, map(kept_column, self.reader.keep)))
+            Folder(canonical_url(output)), tuple(kept_columns(self.reader.keep).values())
         )
         shards = list_shards(inputs, outside=dataset.url)
         if self.abstracts and self.cluster.is_local:
@@ -83,26 +83,26 @@ class NightlyJob:
 
     def build(self, pipeline: "beam.Pipeline", plan: Plan, workers: int) -> None:
         # Imported here, so that a run with nothing left to do never loads Beam.
-        from ...transforms.abstract import WriteAbstracts
-        from ...transforms.extract import ReadAndExtract
+        from ...transforms.abstract import AbstractBatches
+        from ...transforms.extract import ExtractBatches
+        from ...transforms.read import ReadUnits
         from ...transforms.regrouping import Regrouping
         from ...transforms.spread import Spread
         from ...transforms.stories import WriteStories
         from ...transforms.write import Commit, WriteUnits
 
         dataset, earlier = plan.dataset, plan.manifest.stories
-        chunks = (
+        batches = (
             pipeline
             | "Spread" >> Spread(into_lanes(plan.pending, workers))
-            | "Extract" >> ReadAndExtract(self.reader, self.extractor, self.stories)
+            | "Read" >> ReadUnits(self.reader)
+            | "Extract" >> ExtractBatches(self.extractor, self.stories)
         )
-        if self._abstractor:
-            t5 = WriteAbstracts(
-                self._abstractor.settings, self._abstractor.checkpoint.revision, self.device
+        if t5 := self._abstractor:
+            batches |= "Abstract" >> AbstractBatches(
+                t5.settings, t5.checkpoint.revision, self.device, self.accelerator
             )
-            hints = {"accelerator": self.accelerator} if self.accelerator else {}
-            chunks |= "Abstract" >> t5.with_resource_hints(**hints)
-        written = chunks | "Write" >> WriteUnits(dataset)
+        written = batches | "Write" >> WriteUnits(dataset)
         if plan.stories:
             steps = Regrouping(
                 dataset, self.extractor, plan.stories.parts, earlier.turn if earlier else None

@@ -1,37 +1,39 @@
 """The columns of the output tables."""
 
 from collections.abc import Iterable
+from datetime import date, datetime
+from types import NoneType
+from typing import Any, get_args, get_origin, is_typeddict
 
 import pyarrow as pa
+
+from ...models.event.event import Event, Int32
 
 EVENTS, REJECTS, STORIES, LINKS = "events", "rejects", "stories", "links"
 DIGESTS = "_work/digests"
 
-_SENTENCES = pa.list_(
-    pa.struct(
-        [("start", pa.int32()), ("end", pa.int32()), ("text", pa.string()), ("score", pa.float64())]
-    )
-)
-_EVENTS = pa.schema(
-    [
-        ("id", pa.string()),
-        ("title", pa.string()),
-        ("url", pa.string()),
-        ("source", pa.string()),
-        ("published", pa.timestamp("us", "UTC")),
-        ("language", pa.string()),
-        ("shard", pa.string()),
-        ("record", pa.int64()),
-        ("main_event", pa.string()),
-        ("main_event_sentences", _SENTENCES),
-        ("confidence", pa.float64()),
-        ("summary", pa.string()),
-        ("summary_sentences", _SENTENCES),
-        ("extracts", pa.list_(pa.struct([("method", pa.string()), ("sentences", _SENTENCES)]))),
-        ("abstract", pa.string()),
-        ("abstract_status", pa.string()),
-    ]
-)
+_ARROW_TYPES = {
+    str: pa.string(),
+    bool: pa.bool_(),
+    int: pa.int64(),
+    Int32: pa.int32(),
+    float: pa.float64(),
+    date: pa.date32(),
+    datetime: pa.timestamp("us", "UTC"),
+}
+
+
+def _arrow_type(hint: Any) -> pa.DataType:
+    if is_typeddict(hint):
+        return pa.struct({name: _arrow_type(each) for name, each in hint.__annotations__.items()})
+    if get_origin(hint) is list:
+        return pa.list_(_arrow_type(get_args(hint)[0]))
+    if NoneType in get_args(hint):  # any Arrow column may hold nulls
+        return _arrow_type(get_args(hint)[0])
+    return _ARROW_TYPES[hint]
+
+
+_EVENTS = pa.schema(_arrow_type(Event))
 _REJECTS = pa.schema(
     [
         ("shard", pa.string()),
@@ -42,7 +44,9 @@ _REJECTS = pa.schema(
     ]
 )
 _KEY = [("shard", pa.string()), ("record", pa.int64()), ("id", pa.string())]
-_LINKS = pa.schema([*_KEY, ("story_id", pa.string()), ("duplicate_of", pa.string())])
+_LINKS = pa.schema(
+    [*_KEY, ("story_id", pa.string()), ("duplicate_of", pa.string()), ("update_of", pa.string())]
+)
 _STORIES = pa.schema(
     [
         ("story_id", pa.string()),
@@ -57,6 +61,11 @@ _STORIES = pa.schema(
         ("last_published", pa.timestamp("us", "UTC")),
         ("lead_id", pa.string()),
         ("summary_sentences", pa.list_(pa.struct([*_KEY, ("text", pa.string())]))),
+        ("abstract", pa.string()),
+        ("first_source", pa.string()),
+        ("new_articles", pa.int64()),
+        ("total_articles", pa.int64()),
+        ("is_new", pa.bool_()),
     ]
 )
 

@@ -1,23 +1,23 @@
-"""A story's row, from the digests of its articles. It needs no Beam, and also serves `extract`."""
+"""A story's row, from the digests of its articles."""
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from ..models.errors import MainEventError
-from ..models.extractive.extractor import Extractor
-from ..models.stories.signature import sign
-from ..models.stories.summary import MOST_ACCOUNTS, Account, Candidate, summarize_story
-from ..models.text.document import Document
+from ..errors import MainEventError
+from ..extractive.extractor import Extractor
+from ..text.document import Document
+from .signature import sign
+from .summary import MOST_ACCOUNTS, Account, Candidate, summarize_story
 
 Row = dict[str, Any]
 
 _FROM_EVENT = ("shard", "record", "id", "title", "source", "published", "language", "main_event")
 
 
-def digest_row(event: Row, document: Document, extractor: Extractor) -> Row:
+def digest_row(event: Mapping[str, Any], document: Document, extractor: Extractor) -> Row:
     """What stories need of an article, whose shard may be gone by the next run."""
     account = Account.of(
         document, extractor, {sentence["start"] for sentence in event["summary_sentences"]}
@@ -75,11 +75,16 @@ def story_row(story_id: int, members: Sequence[Row], extractor: Extractor) -> Ro
             | {"text": quote.text}
             for quote in quotes
         ],
+        "abstract": None,
+        "first_source": None,
+        "new_articles": None,
+        "total_articles": None,
+        "is_new": None,
     }
 
 
 def as_one_story(digests: Sequence[Row], extractor: Extractor) -> Row:
-    from ..models.stories.grouping import group_signatures  # SciPy is slow to import
+    from .grouping import group_signatures  # SciPy is slow to import
 
     grouping = group_signatures([digest["signature"] for digest in digests], as_one=True)
     members = [
