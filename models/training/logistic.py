@@ -36,9 +36,9 @@ class Words(NamedTuple):
     counts: Any  # sparse (rows, names)
 
     @classmethod
-    def of(cls, sentences: Sequence[str]) -> "Words":
-        counter = CountVectorizer(analyzer=word_features, dtype=np.float32)  # pyright: ignore[reportArgumentType]
-        counts = sparse.csr_array(counter.fit_transform(sentences))
+    def of(cls, rows: Sequence[Any], split: Callable[[Any], Any] = word_features) -> "Words":
+        counter = CountVectorizer(analyzer=split, dtype=np.float32)  # pyright: ignore[reportArgumentType]
+        counts = sparse.csr_array(counter.fit_transform(rows))
         common = np.flatnonzero(np.bincount(counts.indices) >= _FEWEST_USES)
         return cls(counter.get_feature_names_out()[common].tolist(), counts[:, common])
 

@@ -9,8 +9,10 @@ import unicodedata
 from contextlib import suppress
 from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 from zoneinfo import ZoneInfo
+
+from ...models.text.timestamp import Timestamp
 
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 _LONGEST = 100  # characters
@@ -55,14 +57,6 @@ _ENDS_IN_TIME = re.compile(r"(?:[:h]\d\d(?:[.,]\d{1,9})?|[AaPp]\.?[Mm]\.?) ?$")
 _LABEL = re.compile(r"^(?:first |last )?(?:published|posted|updated)(?: on| at)?:? ", re.IGNORECASE)
 _WEEKDAY = re.compile(r"^[^\W\d][^\d\s,]{0,20}, ?(?=\d\d?\.? [^\W\d])")  # "mar" may be a Tuesday
 _DAY_IN_DIGITS = re.compile(r"(?<!\d)\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?(?!\d)")
-
-
-class Timestamp(NamedTuple):
-    """A moment, and how much of it the publisher gave."""
-
-    utc: datetime
-    has_time: bool  # False for a bare day, and for 00:00:00, with which exports pad one
-    offset: timedelta | None  # the publisher's, from UTC; None where no zone was given
 
 
 def parse_date(text: str, order: str | None = None) -> Timestamp | None:
