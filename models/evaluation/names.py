@@ -28,3 +28,14 @@ def is_same_actor(found: str | None, labelled: str | None) -> bool:
     """Whether the words of one contain the other's. No actor matches only no actor."""
     own, true = set(words(found or "")), set(words(labelled or ""))
     return (own <= true or true <= own) and bool(own) == bool(true)
+
+
+def actor_figures(pairs: Iterable[tuple[str | None, str | None]]) -> dict[str, float]:
+    """From pairs of the actor that was found and the labelled one."""
+    outcomes = [(found is not None, is_same_actor(found, labelled)) for found, labelled in pairs]
+    given = [is_right for is_given, is_right in outcomes if is_given]
+    return {
+        "right": sum(is_right for _, is_right in outcomes) / max(len(outcomes), 1),
+        "given": len(given) / max(len(outcomes), 1),
+        "right_if_given": sum(given) / max(len(given), 1),
+    }
