@@ -1,1 +1,5 @@
-"""The jobs and the command line."""
+"""The jobs, the command line, and `analyze`."""
+
+from .analysis import Analysis, analyze
+
+__all__ = ["Analysis", "analyze"]

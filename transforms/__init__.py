@@ -1,7 +1,5 @@
-"""Thin Beam transforms over `storage` and `models`."""
+"""Beam transforms over `storage` and `models`. These two are for any pipeline."""
 
-import sys
+from .events import ExtractEvents, WriteAbstracts
 
-# `RunInference` tries to import this optional part of Beam, which loads torch wherever that is
-# installed: 500 MB and some seconds in every process, for nothing that the job uses.
-sys.modules.setdefault("apache_beam.ml.inference.model_manager", None)  # pyright: ignore[reportArgumentType]
+__all__ = ["ExtractEvents", "WriteAbstracts"]

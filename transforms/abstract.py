@@ -1,56 +1,26 @@
-"""T5 under Beam's `RunInference`."""
+"""Writes abstracts with T5.
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+It does without Beam's `RunInference`. Importing that loads torch, and its shared model server
+takes pickles from any user of the machine.
+"""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import apache_beam as beam
-from apache_beam.ml.inference.base import ModelHandler, RunInference
 from apache_beam.pvalue import PValue
+from apache_beam.utils.shared import Shared
 
-from ..models.abstractive.abstractor import Abstractor, Writer
 from ..models.abstractive.settings import AbstractSettings
 from ..models.errors import MainEventError
 from ..models.runtime.devices import choose_device
 from ..storage.output.batch import Batch
 
-_abstractor = cache(Abstractor)  # one tokenizer a process
-
-
-class T5Handler(ModelHandler[Any, tuple[Any, Batch], Writer]):
-    """Holds only settings, so that it is cheap to ship. Each worker settles `auto` for itself."""
-
-    def __init__(self, settings: AbstractSettings, revision: str, device: str) -> None:
-        super().__init__()
-        self._settings, self._revision, self._device = settings, revision, device
-
-    def load_model(self) -> Writer:
-        abstractor = _abstractor(self._settings)
-        if (found := abstractor.checkpoint.revision) != self._revision:
-            raise MainEventError(
-                f"a worker has revision {found} of the model, not {self._revision}"
-            )
-        return abstractor.load_engine(choose_device(self._device))
-
-    def share_model_across_processes(self) -> bool:
-        """A GPU holds one engine, and all processes tokenise and check for it."""
-        return choose_device(self._device) == "cuda"
-
-    def run_inference(
-        self, batch: Any, model: Writer, inference_args: Any = None
-    ) -> Iterable[tuple[Any, Batch]]:
-        write = partial(_abstractor(self._settings).write, generate=model.generate)
-        key, extracted = batch
-        return [(key, extracted.with_abstracts(write, choose_device(self._device)))]
-
-    def get_num_bytes(self, batch: Any) -> int:
-        return sum(
-            len(brief.main_sentence) for brief in batch[1].briefs
-        )  # the default would pickle it
-
-    def get_metrics_namespace(self) -> str:
-        return "mainevent"
+if TYPE_CHECKING:
+    from ..models.abstractive.abstractor import Abstractor, Writer
 
 
 @dataclass(eq=False)
@@ -59,16 +29,61 @@ class AbstractBatches(beam.PTransform):
 
     settings: AbstractSettings
     revision: str  # of the model, which every worker must have
-    device: str
+    device: str  # each worker settles `auto` for itself
     accelerator: str | None = None  # a resource hint
 
     def expand(self, input_or_inputs: PValue) -> PValue:
-        t5 = RunInference(T5Handler(self.settings, self.revision, self.device).with_no_batching())
+        t5 = beam.ParDo(_RunT5(self.settings, self.revision, self.device))
         if not self.accelerator:
             return input_or_inputs | "T5" >> t5
         # Fused steps share their hints, so only a shuffle keeps the earlier ones off the GPUs.
         return (
             input_or_inputs
-            | "To the GPUs" >> beam.Reshuffle()
+            | "Trim" >> beam.Map(_trimmed, self.settings, self.revision)
+            | "Shuffle" >> beam.Reshuffle()
             | "T5" >> t5.with_resource_hints(accelerator=self.accelerator)
         )
+
+
+class _RunT5(beam.DoFn):
+    def __init__(self, settings: AbstractSettings, revision: str, device: str) -> None:
+        super().__init__()
+        self._settings, self._revision, self._device = settings, revision, device
+        self._shared = Shared()  # one engine for all threads of a process
+
+    def setup(self) -> None:
+        self._engine = self._shared.acquire(self._load)
+
+    def process(self, element: tuple[Any, Batch]) -> Iterator[tuple[Any, Batch]]:  # pyright: ignore[reportIncompatibleMethodOverride]
+        key, batch = element
+        abstractor = _abstractor(self._settings, self._revision)
+        write = partial(abstractor.write, generate=self._engine.generate)
+        yield key, batch.with_abstracts(write, choose_device(self._device))
+
+    def _load(self) -> "Writer":
+        from ..models.abstractive.sharing import SharedEngine
+
+        device = choose_device(self._device)
+        load = partial(_abstractor(self._settings, self._revision).load_engine, device)
+        if device == "cpu" or os.name != "posix":
+            return load()
+        # The path keeps two installed releases apart.
+        return SharedEngine(f"{__file__} {self._settings} {self._revision}", load)
+
+
+def _trimmed(
+    keyed: tuple[Any, Batch], settings: AbstractSettings, revision: str
+) -> tuple[Any, Batch]:
+    key, batch = keyed
+    briefs = list(map(_abstractor(settings, revision).trimmed, batch.briefs))
+    return key, replace(batch, briefs=briefs)
+
+
+@cache  # one tokenizer a process
+def _abstractor(settings: AbstractSettings, revision: str) -> "Abstractor":
+    from ..models.abstractive.abstractor import Abstractor  # a job without T5 never loads it
+
+    abstractor = Abstractor(settings)
+    if (found := abstractor.checkpoint.revision) != revision:
+        raise MainEventError(f"a worker has revision {found} of the model, not {revision}")
+    return abstractor

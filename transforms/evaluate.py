@@ -1,4 +1,4 @@
-"""Runs a trial on chunks of examples, and leaves each chunk's results in a folder."""
+"""Runs a trial on batches of examples, and leaves each batch's results in a folder."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,6 +21,6 @@ class RunTrial(beam.PTransform):
         return input_or_inputs | beam.Map(partial(_run, trial=self.trial, scratch=self.scratch))
 
 
-def _run(chunk: tuple[int, Sequence[Example]], trial: Trial, scratch: Scratch[Result]) -> None:
-    number, examples = chunk
+def _run(batch: tuple[int, Sequence[Example]], trial: Trial, scratch: Scratch[Result]) -> None:
+    number, examples = batch
     scratch.write(number, trial(examples))

@@ -100,6 +100,11 @@ class Abstractor:
         """`write`, with an engine of its own."""
         return partial(self.write, generate=self.load_engine(device).generate)
 
+    def trimmed(self, brief: Brief) -> Brief:
+        """Only what `write` reads, for sending to another machine."""
+        is_written = brief.language in self.checkpoint.languages
+        return self.style.trimmed(brief) if is_written else brief.alone()
+
     def write(self, briefs: Sequence[Brief], generate: Generate) -> list[Abstract]:
         """One abstract a brief. Only a failure of the device itself is raised."""
         parts = [

@@ -10,7 +10,7 @@ from ..t5.layout import END, Layout
 from ..t5.rules import InOrder, Prompt, Rules, Tokens
 from ..text.titles import without_site_name
 from .deletion import align, join, split
-from .references import with_name
+from .references import trimmed_for_names, with_name
 from .style import GENERATED, TITLE, Abstract, FallbackError, Style
 from .veto import is_vetoed
 
@@ -27,6 +27,9 @@ class Condensed(Style):
 
     def rules(self, layout: Layout, slots: int) -> Rules:
         return InOrder(layout, slots)
+
+    def trimmed(self, brief: Brief) -> Brief:
+        return brief.alone() if self.without_t5(brief) else trimmed_for_names(brief)
 
     def without_t5(self, brief: Brief) -> Abstract | None:
         return Abstract(brief.better_title, TITLE) if brief.better_title else None

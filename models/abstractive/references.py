@@ -42,6 +42,14 @@ def with_name(abstract: str, brief: Brief) -> str:
     return abstract if is_named else before + name + after
 
 
+def trimmed_for_names(brief: Brief) -> Brief:
+    """Without the sentences that cannot change what `with_name` gives."""
+    place = brief.ranking[0]
+    if 0 < place < _LATEST or _COMPANY.search(brief.main_sentence):
+        return brief._replace(sentences=brief.sentences[: max(_READ, place + 1)], ranking=[place])
+    return brief.alone()
+
+
 def _company(reference: str, brief: Brief) -> str | None:
     """The name that opens the title, if the text treats it as a company and it has no rival."""
     place, sentence, title = brief.ranking[0], brief.main_sentence, brief.title

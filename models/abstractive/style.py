@@ -48,6 +48,10 @@ class Style(ABC):
             for start, end in pairwise(accumulate(brief.sections, initial=0))
         ]
 
+    def trimmed(self, brief: Brief) -> Brief:
+        """Only what this style reads, so that it gives the same abstract."""
+        return brief
+
     def without_t5(self, brief: Brief) -> Abstract | None:
         """The abstract, if it needs no model."""
         return None

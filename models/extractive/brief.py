@@ -17,3 +17,7 @@ class Brief(NamedTuple):
     @property
     def main_sentence(self) -> str:
         return self.sentences[self.ranking[0]]
+
+    def alone(self) -> "Brief":
+        """Without the other sentences."""
+        return self._replace(sentences=[self.main_sentence], ranking=[0], sections=())

@@ -1,4 +1,4 @@
-"""A story's row, from the digests of its articles."""
+"""The rows of stories, from the digests of their articles."""
 
 import logging
 from collections import Counter
@@ -14,7 +14,8 @@ from .summary import MOST_ACCOUNTS, Account, Candidate, summarize_story
 
 Row = dict[str, Any]
 
-_FROM_EVENT = ("shard", "record", "id", "title", "source", "published", "language", "main_event")
+_KEY = ("id", "shard", "record")
+_FROM_EVENT = (*_KEY, "title", "source", "published", "language", "main_event")
 
 
 def digest_row(event: Mapping[str, Any], document: Document, extractor: Extractor) -> Row:
@@ -71,8 +72,7 @@ def story_row(story_id: int, members: Sequence[Row], extractor: Extractor) -> Ro
         "last_published": max(dates, default=None),
         "lead_id": lead["id"],
         "summary_sentences": [
-            {key: told[quote.account][key] for key in ("id", "shard", "record")}
-            | {"text": quote.text}
+            {key: told[quote.account][key] for key in _KEY} | {"text": quote.text}
             for quote in quotes
         ],
         "abstract": None,
@@ -83,15 +83,34 @@ def story_row(story_id: int, members: Sequence[Row], extractor: Extractor) -> Ro
     }
 
 
-def as_one_story(digests: Sequence[Row], extractor: Extractor) -> Row:
+def assemble(
+    digests: Sequence[Row], extractor: Extractor, *, as_one: bool = False
+) -> tuple[list[Row], list[Row]]:
+    """The rows of `stories`, largest first, and of `links`, for articles that fit in memory.
+
+    `as_one` takes them all for one story.
+    """
     from .grouping import group_signatures  # SciPy is slow to import
 
-    grouping = group_signatures([digest["signature"] for digest in digests], as_one=True)
-    members = [
-        digests[place] | {"is_copy": bool(grouping.originals[place] != place)}
-        for place in grouping.ranks.argsort()
+    grouping = group_signatures([digest["signature"] for digest in digests], as_one=as_one)
+    story_ids, originals = grouping.stories.tolist(), grouping.originals.tolist()
+    members: dict[int, list[Row]] = {}
+    for place in grouping.ranks.argsort().tolist():
+        member = digests[place] | {"is_copy": originals[place] != place}
+        members.setdefault(story_ids[place], []).append(member)
+    stories = [story_row(story, members[story], extractor) for story in sorted(members)]
+    links = [
+        {key: digest[key] for key in _KEY}
+        | {
+            "story_id": story_name(story),
+            "duplicate_of": None if original == place else digests[original]["id"],
+            "update_of": None,
+        }
+        for place, (digest, story, original) in enumerate(
+            zip(digests, story_ids, originals, strict=True)
+        )
     ]
-    return story_row(int(grouping.stories[0]), members, extractor)
+    return sorted(stories, key=lambda story: -story["size"]), links
 
 
 def story_name(story_id: int) -> str:

@@ -12,6 +12,7 @@ from ...models.evaluation.example import Example
 from ...models.evaluation.rouge import DEFAULT_METRICS, Rouge
 from ...models.evaluation.stemming import Stemming
 from ...models.evaluation.trial import T5, Result, Trial
+from ...models.options import method_folder
 from ...storage.input.examples import read_examples
 from ...storage.input.story_examples import read_story_examples
 from ..runner.cluster import Cluster
@@ -85,7 +86,7 @@ def main(arguments: Namespace) -> int:
         rouge,
         options.abstract_settings(arguments),
         arguments.device,
-        options.method_folder(arguments),
+        method_folder(arguments.methods, arguments.model),
         arguments.match_length,
     )
     contenders = [*arguments.methods, *arguments.systems]

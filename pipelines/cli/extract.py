@@ -5,19 +5,18 @@ import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from itertools import islice
 
 from ...models.errors import MainEventError, UsageError
-from ...models.runtime.devices import choose_device
-from ...models.stories.assembly import Row, as_one_story
+from ...models.stories.assembly import Row, assemble
+from ...models.text.document import tidy
 from ...storage.input.articles import Article, ArticleReader, Reject
 from ...storage.input.formats import JSON, TEXT
 from ...storage.input.formats.json_records import opens_as_json
-from ...storage.input.reading import UNREADABLE, read_files, read_stream, requiring_text
+from ...storage.input.reading import UNREADABLE, read_files, read_stream
 from ...storage.input.streams import BLOCK, unpacked
-from ...storage.input.units import MOST_RECORDS
 from ...storage.outcome import DONE, DONE_WITH_PROBLEMS, UNFINISHED, too_many_rejects
 from ...storage.output.batch import Batch
+from ..analysis import analyze_in_batches
 from ..terminal import printable, show
 from . import options
 
@@ -65,7 +64,7 @@ def main(arguments: Namespace) -> int:
     if not shown:
         return UNFINISHED
     if arguments.together:
-        story = as_one_story(digests, options.extractor(arguments))
+        [story], _ = assemble(digests, options.extractor(arguments), as_one=True)
         show(_as_json(story) if arguments.json else _readable_story(story))
     return (
         DONE_WITH_PROBLEMS if is_damaged or too_many_rejects(rejected, shown + rejected) else DONE
@@ -73,18 +72,13 @@ def main(arguments: Namespace) -> int:
 
 
 def _batches(arguments: Namespace) -> Iterator[Batch]:
-    extractor = options.extractor(arguments)
-    files = arguments.files or [_STANDARD_INPUT]
-    records = requiring_text(_records(files, options.reader(arguments)))
-    groups = iter(lambda: list(islice(records, MOST_RECORDS)), [])
-    batches = (Batch.extract(group, extractor, for_stories=arguments.together) for group in groups)
-    if not arguments.abstract:
-        return batches
-    from ...models.abstractive.abstractor import Abstractor
-
-    device = choose_device(arguments.device)
-    write = Abstractor(options.abstract_settings(arguments)).on(device)
-    return (batch.with_abstracts(write, device) for batch in batches)
+    return analyze_in_batches(
+        _records(arguments.files or [_STANDARD_INPUT], options.reader(arguments)),
+        options.extractor(arguments),
+        options.abstract_settings(arguments) if arguments.abstract else None,
+        arguments.device,
+        for_stories=arguments.together,
+    )
 
 
 def _records(files: list[str], reader: ArticleReader) -> Iterator[Article | Reject]:
@@ -108,9 +102,7 @@ def _readable(event: Row) -> str:
         lines.append(f"  Abstract ({event['abstract_status']}): {event['abstract']}")
     for extract in event["extracts"]:
         lines.append(f"  Summary ({extract['method']}):")
-        lines += [
-            f"    - {' '.join(sentence['text'].split())}" for sentence in extract["sentences"]
-        ]
+        lines += [f"    - {tidy(sentence['text'])}" for sentence in extract["sentences"]]
     return "\n".join(map(printable, lines)) + "\n"
 
 

@@ -7,8 +7,9 @@ from argparse import ArgumentParser, Namespace
 from ...models.abstractive.settings import STYLES, AbstractSettings
 from ...models.errors import UsageError
 from ...models.extractive.extractor import Extractor
-from ...models.extractive.registry import DEFAULT_METHOD, METHODS, method_trained_in
+from ...models.extractive.registry import DEFAULT_METHOD, METHODS
 from ...models.extractive.selection import DEFAULT_SENTENCES, Length
+from ...models.options import DEVICES, abstract_settings_for, extractor_for, names
 from ...models.runtime.recipe import MAX_TOKENS
 from ...storage.input.articles import ArticleReader
 from ...storage.input.dates import DAY_FIRST, MONTH_FIRST
@@ -72,16 +73,7 @@ def length(arguments: Namespace) -> Length:
 
 
 def extractor(arguments: Namespace) -> Extractor:
-    return Extractor(arguments.methods, length(arguments), method_folder(arguments))
-
-
-def method_folder(arguments: Namespace) -> str:
-    """`--model` may be for a method rather than for abstracts. Its folder says which."""
-    method = method_trained_in(arguments.model)
-    # The ranker finds the main event, whatever the methods are.
-    if method not in (None, "ranker", *(name.partition(":")[0] for name in arguments.methods)):
-        raise UsageError(f"{arguments.model} is a {method}: add it to --methods")
-    return arguments.model if method else ""
+    return extractor_for(arguments.methods, length(arguments), arguments.model)
 
 
 def add_abstracts(parser: ArgumentParser, *, default: bool | None) -> None:
@@ -102,17 +94,11 @@ def add_abstracts(parser: ArgumentParser, *, default: bool | None) -> None:
         "--max-tokens", type=int, metavar="N",
         help=f"a longer abstract falls back to the main-event sentence (default: the model's own, else {MAX_TOKENS})",
     )  # fmt: skip
-    group.add_argument(
-        "--device", choices=("auto", "cpu", "cuda"), default="auto", help="(default: auto)"
-    )
+    group.add_argument("--device", choices=DEVICES, default="auto", help="(default: auto)")
 
 
 def abstract_settings(arguments: Namespace) -> AbstractSettings:
-    return AbstractSettings(
-        arguments.style,
-        None if method_folder(arguments) else arguments.model,
-        arguments.max_tokens,
-    )
+    return abstract_settings_for(arguments.style, arguments.model, arguments.max_tokens)
 
 
 def add_workers(parser: ArgumentParser) -> None:
@@ -121,10 +107,6 @@ def add_workers(parser: ArgumentParser) -> None:
     )
     parser.epilog = "Options after -- go to Apache Beam, as in: -- --runner=DataflowRunner"
     parser.set_defaults(beam_options=[])
-
-
-def names(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(str.strip, text.split(",")))))
 
 
 def positive(text: str) -> int:

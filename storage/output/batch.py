@@ -17,6 +17,8 @@ from .events import event_of, kept_columns
 
 Row = dict[str, Any]
 
+BATCH_SIZE = 1000  # articles; enough to keep a GPU busy
+
 
 @dataclass(frozen=True)
 class Batch:
