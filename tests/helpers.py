@@ -1,4 +1,5 @@
 import json
+import re
 import socket
 import sys
 import time
@@ -13,6 +14,16 @@ MAINEVENT = Path(sys.executable).with_name("mainevent")
 def rows(out, table="events", store=None):
     found = pq.read_table(f"{out}/{table}", filesystem=store)
     return found.sort_by([("shard", "ascending"), ("record", "ascending")]).to_pylist()
+
+
+def placeless(found):
+    """Rows as the public transforms give them, in an order that can be compared."""
+    found = (row | {"shard": None, "record": None} for row in found)
+    return sorted(json.dumps(row, default=lambda time: time.isoformat()) for row in found)
+
+
+def code_blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
 
 
 def manifest(out):

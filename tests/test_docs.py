@@ -4,15 +4,14 @@ import json
 import re
 import shlex
 import shutil
+import sys
 
+import pyarrow.parquet as pq
 import pytest
-from helpers import BILL, ROOT
+from apache_beam.runners.portability.fn_api_runner import FnApiRunner
+from helpers import BILL, ROOT, code_blocks
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
-
-
-def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", README, re.DOTALL)
 
 
 def test_the_readmes_commands_run_and_print_what_it_shows(
@@ -39,21 +38,45 @@ def test_the_readmes_commands_run_and_print_what_it_shows(
     printed = demo.out.replace(f"{tmp_path}/", "").splitlines()
     assert [
         line
-        for line in blocks("text")[0].splitlines()
+        for line in code_blocks(README, "text")[0].splitlines()
         if line not in printed and not line.startswith("Rate")
     ] == []
 
     commands = [
         shlex.split(line, comments=True)
-        for block in blocks("sh")
+        for block in code_blocks(README, "sh")
         for line in block.splitlines()
         if line.startswith("mainevent ")
     ]
     assert {command[1]: cli(*command[1:]).status for command in commands} == dict.fromkeys(
         ("run", "report", "extract", "evaluate", "train", "label", "outline"), 0
     )
-    exec(blocks("python")[0], {})
-    assert capfd.readouterr().out.startswith("A storm sank six trawlers on Monday.\n")
+    run_python(README, monkeypatch)
+    first, *_, table, row = capfd.readouterr().out.splitlines()
+    assert first == "A storm sank six trawlers on Monday."
+    assert row.startswith("a1 A storm sank six trawlers")
+    assert table == str([{"id": "a1", "abstract": row.removeprefix("a1 ")}])
+
+
+def run_python(page, monkeypatch):
+    # Beam's default runner would first try to download a program.
+    monkeypatch.setattr("apache_beam.pipeline.create_runner", lambda name: FnApiRunner())
+    monkeypatch.setattr(sys, "argv", ["example.py"])
+    names = {}
+    for block in code_blocks(page, "python"):
+        exec(block, names)
+    return names
+
+
+def test_the_python_pages_examples_run(examples, articles, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(examples, "examples")
+    names = run_python((ROOT / "docs/python.md").read_text(encoding="utf-8"), monkeypatch)
+    english = [row for row in names["result"].events.to_pylist() if row["language"] == "en"]
+    assert len(names["result"].events) == len(articles) > len(english) > 0
+    assert {row["id"]: row["abstract"] for row in pq.read_table("english").to_pylist()} == {
+        row["id"]: row["abstract"] for row in english
+    }
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,6 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import apache_beam as beam
-from apache_beam.pvalue import PValue
 from apache_beam.utils.shared import Shared
 
 from ..models.abstractive.settings import AbstractSettings
@@ -32,7 +31,7 @@ class AbstractBatches(beam.PTransform):
     device: str  # each worker settles `auto` for itself
     accelerator: str | None = None  # a resource hint
 
-    def expand(self, input_or_inputs: PValue) -> PValue:
+    def expand(self, input_or_inputs: Any) -> Any:
         t5 = beam.ParDo(_RunT5(self.settings, self.revision, self.device))
         if not self.accelerator:
             return input_or_inputs | "T5" >> t5

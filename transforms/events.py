@@ -26,6 +26,7 @@ from ..storage.output.rows import (
     as_row,
     brief_as_text,
     brief_from_text,
+    optional,
     row_type,
 )
 from .abstract import AbstractBatches
@@ -63,7 +64,7 @@ class ExtractEvents(beam.PTransform):
         extractor = extractor_for(self.methods, length, self.model)
         if self.model and not extractor.model:
             raise UsageError(f"{self.model} is no trained method: give a T5 to WriteAbstracts")
-        more = tuple((name, str | None) for name in kept_columns(reader.keep).values())
+        more = tuple((name, optional(str)) for name in kept_columns(reader.keep).values())
         more += ((BRIEF, str),) if self.for_abstracts else ()
 
         rows = (

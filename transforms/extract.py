@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import apache_beam as beam
-from apache_beam.pvalue import PValue
 
 from ..models.extractive.extractor import Extractor
 from ..storage.output.batch import Batch
@@ -17,7 +17,7 @@ class ExtractBatches(beam.PTransform):
     extractor: Extractor
     for_stories: bool = False
 
-    def expand(self, input_or_inputs: PValue) -> PValue:
+    def expand(self, input_or_inputs: Any) -> Any:
         extract = partial(Batch.extract, extractor=self.extractor, for_stories=self.for_stories)
         return input_or_inputs | "Extract" >> beam.MapTuple(
             lambda key, records: (key, extract(records))

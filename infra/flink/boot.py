@@ -9,7 +9,6 @@ from apache_beam.portability.api import beam_provision_api_pb2 as messages
 from apache_beam.portability.api import beam_provision_api_pb2_grpc as services
 from apache_beam.runners.worker import sdk_worker_main
 from google.protobuf import json_format
-from mainevent import transforms  # noqa: F401  # before Beam unpickles anything
 
 parser = argparse.ArgumentParser()
 parser.add_argument("--id")

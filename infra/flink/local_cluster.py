@@ -1,6 +1,7 @@
 """Runs `mainevent run` on a Flink cluster of two task managers, on this Linux machine.
 
 Usage: local_cluster.py INPUT... -o OUTPUT [options]. `make flink` fetches the jars first.
+Or: local_cluster.py PIPELINE.py [arguments], which runs your own script with Beam's options added.
 
 Beam's Java servers listen on every interface and run whatever they are sent. So all of this runs
 in a network of its own, with nothing but loopback, and reads only local files and cached models.
@@ -150,14 +151,20 @@ def _ask_flink(path: str) -> Any:
 if __name__ == "__main__":
     from mainevent.pipelines.cli import main
 
+    arguments = sys.argv[1:]
+    is_script = bool(arguments) and arguments[0].endswith(".py")
     # The plan finds mistakes early, and fetches the model while there is still a network.
-    if _INSIDE not in os.environ and (status := main(["run", *sys.argv[1:], "--dry-run"])):
+    needs_plan = not is_script and _INSIDE not in os.environ
+    if needs_plan and (status := main(["run", *arguments, "--dry-run"])):
         sys.exit(status)
     sys.stdout.flush()
     _enter_own_network()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with local_cluster():
-        status = main(["run", *sys.argv[1:], "--", *_BEAM_OPTIONS])
+        if is_script:
+            status = subprocess.call([sys.executable, *arguments, *_BEAM_OPTIONS])
+        else:
+            status = main(["run", *arguments, "--", *_BEAM_OPTIONS])
         for job in _ask_flink("jobs/overview")["jobs"]:
             failures = _ask_flink(f"jobs/{job['jid']}/exceptions")["exceptionHistory"]["entries"]
             print(f"\nFlink's job is {job['state']}. Failures on the way: {len(failures)}.")

@@ -71,12 +71,12 @@ def _plain(value: Any) -> Any:
         return _plain(value._asdict())
     if dataclasses.is_dataclass(value):
         return {each.name: _plain(getattr(value, each.name)) for each in dataclasses.fields(value)}
-    if isinstance(value, list | tuple | np.ndarray):
+    if isinstance(value, list | tuple):
         return list(map(_plain, value))
     if isinstance(value, np.datetime64):
         return _plain(value.astype("datetime64[us]").item())
-    if isinstance(value, np.number | np.bool_):
-        return _plain(value.item())
+    if isinstance(value, np.ndarray | np.integer | np.float32 | np.float16 | np.bool_):
+        return _plain(value.tolist())
     if hasattr(value, "to_rfc3339"):  # Beam's Timestamp
         return value.to_rfc3339()
     if type(value).__name__ in ("NAType", "NaTType"):

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from datetime import date, datetime
 from functools import cache
 from types import NoneType
-from typing import Any, NamedTuple, TypedDict, get_args, get_origin, is_typeddict
+from typing import Any, NamedTuple, Optional, TypedDict, get_args, get_origin, is_typeddict
 
 import numpy as np
 
@@ -54,6 +54,10 @@ def as_row(values: Mapping[str, Any], shape: Any, more: tuple[Field, ...] = ()) 
     return row_type(shape, more)(**converted, **{name: values[name] for name, _ in more})
 
 
+def optional(hint: Any) -> Any:
+    return Optional[hint]  # noqa: UP045  # Beam takes `hint | None` for an unknown type
+
+
 def brief_as_text(brief: Brief) -> str:
     """JSON, not a pickle, since users may store the events and read them back."""
     return json.dumps(brief)
@@ -69,7 +73,7 @@ def _field_type(hint: Any) -> Any:
     if get_origin(hint) is list:
         return list[_field_type(get_args(hint)[0])]
     if NoneType in get_args(hint):
-        return _field_type(get_args(hint)[0]) | None
+        return optional(_field_type(get_args(hint)[0]))
     return _BEAM_TYPES.get(hint, hint)
 
 

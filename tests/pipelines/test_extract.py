@@ -79,3 +79,10 @@ warnings.warn("install some extra")
         for level in ("", "info")
     ]
     assert (printed[0], b"install some extra" in printed[1]) == (b"", True)
+
+
+def test_summary_lines_show_no_entities(cli, tmp_path):
+    (tmp_path / "a.jsonl").write_text(json.dumps({"text": "The town&#8217;s vote passed."}))
+    for together in ((), ("--together",)):
+        printed = cli("extract", tmp_path / "a.jsonl", *together).out
+        assert ("    - The town’s vote passed." in printed, "&#" in printed) == (True, False)
