@@ -27,7 +27,8 @@ def open_session(path: Path, device: Device) -> ort.InferenceSession:
     options.log_severity_level = _ERRORS
     # The graphs are written as they should run; a fusion could tie a row to its batch.
     options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_ENABLE_BASIC
-    cuda = ("CUDAExecutionProvider", {"enable_cuda_graph": 1, "use_tf32": 0})
+    # sdpa_kernel 3 is flash or memory-efficient attention. Newer cards would otherwise take cuDNN's.
+    cuda = ("CUDAExecutionProvider", {"enable_cuda_graph": 1, "use_tf32": 0, "sdpa_kernel": 3})
     providers = [cuda if device == "cuda" else "CPUExecutionProvider"]
     session = ort.InferenceSession(path, options, providers, enable_fallback=False)
     if device == "cuda" and cuda[0] not in session.get_providers():
@@ -51,6 +52,9 @@ class Buffer:
         self._host[: array.size] = array.reshape(-1)
         if self.device != "cpu":
             self._value.update_inplace(self._host)
+
+    def clear(self) -> None:
+        self.write(np.zeros(self.size, self.dtype))
 
     def read(self) -> NDArray[Any]:
         return self._value.numpy()

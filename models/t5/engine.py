@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
+from ..errors import MainEventError
 from ..runtime.devices import Device, float_type
 from ..runtime.session import RESULT, BoundSession, Buffer, open_session
 from .batching import batching_for
@@ -34,7 +35,7 @@ class Engine:
         )
         # A CUDA graph belongs to the thread that recorded it, and no copy may run while it does.
         self._device_thread = ThreadPoolExecutor(1)
-        self._idle: SimpleQueue[Decoder] = SimpleQueue()
+        self._idle: SimpleQueue[tuple[Decoder, list[Buffer]]] = SimpleQueue()
         for _ in range(self._batching.decoders):
             self._idle.put(self._decoder(rules(layout, self._batching.slots)))
 
@@ -48,18 +49,24 @@ class Engine:
             return list(chain.from_iterable(pool.map(self._generate, shares)))
 
     def _generate(self, prompts: Sequence[Prompt]) -> list[Tokens]:
-        decoder = self._idle.get()
+        decoder, caches = self._idle.get()
         try:
             return decoder.generate(prompts)
+        except MainEventError:
+            # A mask does not hide NaN, so what an overflow left would spoil every later prompt.
+            for cache in caches:
+                self._device_thread.submit(cache.clear).result()
+            raise
         finally:
-            self._idle.put(decoder)
+            self._idle.put((decoder, caches))
 
-    def _decoder(self, rules: Rules) -> Decoder:
+    def _decoder(self, rules: Rules) -> tuple[Decoder, list[Buffer]]:
         buffers = self._buffers(self._layout.device)
         encode, step = (
             partial(self._run, BoundSession(session, buffers)) for session in self._sessions
         )
-        return Decoder(self._layout, self._batching, rules, encode, step)
+        caches = [buffers[name] for name in self._layout.slot_caches()]
+        return Decoder(self._layout, self._batching, rules, encode, step), caches
 
     def _run(self, session: BoundSession, inputs: Arrays, **sizes: int) -> Any:
         if self._layout.device == "cpu":

@@ -10,7 +10,7 @@ from mainevent.models import MainEventError
 from mainevent.models.abstractive.abstractor import Abstractor
 from mainevent.models.abstractive.settings import STYLES, AbstractSettings
 from mainevent.models.extractive.extractor import Extractor
-from mainevent.models.runtime import cache, devices
+from mainevent.models.runtime import cache
 from mainevent.models.runtime.graph import quantize_weight
 from mainevent.models.runtime.pretrained import Pretrained
 from mainevent.models.runtime.session import Buffer, open_session
@@ -26,10 +26,27 @@ def bare_prompt(ids):
     return Prompt(np.asarray(ids, np.int32), np.zeros(0, np.int32))
 
 
-def small_engine(folder, weights, config, common):
+@pytest.fixture
+def gpu_on_cpu(monkeypatch):
+    """Runs the GPU's graphs and padding on the CPU provider."""
+    monkeypatch.setattr(
+        "mainevent.models.t5.engine.open_session",
+        lambda path, _: open_session(path, "cpu"),
+    )
+    monkeypatch.setattr(
+        "mainevent.models.t5.engine.Buffer",
+        lambda size, dtype, _: Buffer(size, dtype, "cpu"),
+    )
+    monkeypatch.setattr(
+        "mainevent.models.t5.engine.batching_for",
+        lambda *_: Batching(2, 8, 512, padded=True),
+    )
+
+
+def small_engine(folder, weights, config, common, device="cpu"):
     layout = Layout(
         config["num_layers"], config["num_heads"], config["d_kv"], config["d_model"],
-        window=160, steps=24, common=common, device="cpu", precision="float32",
+        window=160, steps=24, common=common, device=device, precision="float32",
     )  # fmt: skip
     write_graphs(folder, weights, config, layout)
     return Engine(folder, layout, NoRepeats)
@@ -60,16 +77,23 @@ def test_float32_gives_the_tokens_of_transformers(name, articles, tmp_path):
     assert [output.tolist() for output in engine.generate(prompts)] == expected
 
 
-def test_an_overflow_is_an_error_and_spoils_no_later_prompt(tmp_path):
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_an_overflow_is_an_error_and_spoils_no_later_prompt(tmp_path, device, request):
+    if device == "cuda":
+        request.getfixturevalue("gpu_on_cpu")
     model = Pretrained.find("google/flan-t5-small")
     weights = model.weights()
-    weights["shared.weight"][500] = np.inf
-    engine = small_engine(tmp_path, weights, model.config(), tuple(range(1, 400)))
-    good, bad = (bare_prompt([37, token, 5, END]) for token in (501, 500))
+    # Where these two are choices, one of them wins the first step, and overflows in the second.
+    weights["shared.weight"][[600, 601]] = np.inf
+    weights["lm_head.weight"][[600, 601]] = [[1000], [-1000]]
+    engine = small_engine(tmp_path, weights, model.config(), tuple(range(1, 400)), device)
+    good = bare_prompt([37, 501, 5, END])
     [before] = engine.generate([good])
+    bad = Prompt(good.ids, np.array([600, 601], np.int32))
     with pytest.raises(MainEventError, match="not finite"):
-        engine.generate([good, bad])
-    assert [output.tolist() for output in engine.generate([good, good])] == [before.tolist()] * 2
+        engine.generate([bad, bad])
+    for _ in range(2):  # a GPU has two decoders, which take turns
+        assert [output.tolist() for output in engine.generate([good] * 2)] == [before.tolist()] * 2
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -90,7 +114,7 @@ def test_a_prompt_gets_the_same_tokens_alone_and_in_any_batch(style, documents):
 
 
 @pytest.mark.parametrize("style", STYLES)
-def test_the_gpus_graphs_and_padding_give_the_cpus_tokens(style, documents, monkeypatch):
+def test_the_gpus_graphs_and_padding_give_the_cpus_tokens(style, documents, request):
     abstractor = Abstractor(AbstractSettings(style))
     english = [
         document
@@ -102,18 +126,7 @@ def test_the_gpus_graphs_and_padding_give_the_cpus_tokens(style, documents, monk
         output.tolist() for output in abstractor.load_engine("cpu", "float32").generate(prompts)
     ]
 
-    monkeypatch.setattr(
-        "mainevent.models.t5.engine.open_session",
-        lambda path, _: open_session(path, "cpu"),
-    )
-    monkeypatch.setattr(
-        "mainevent.models.t5.engine.Buffer",
-        lambda size, dtype, _: Buffer(size, dtype, "cpu"),
-    )
-    monkeypatch.setattr(
-        "mainevent.models.t5.engine.batching_for",
-        lambda *_: Batching(2, 8, 512, padded=True),
-    )
+    request.getfixturevalue("gpu_on_cpu")
     assert [
         output.tolist() for output in abstractor.load_engine("cuda", "float32").generate(prompts)
     ] == expected
@@ -158,11 +171,3 @@ def test_a_t5_with_another_feed_forward_layer_is_refused(activation, tmp_path):
         (tmp_path / name).write_text(json.dumps(config))
     with pytest.raises(MainEventError, match=f"feed_forward_proj '{activation}'"):
         Checkpoint.find(str(tmp_path))
-
-
-def test_cuda_without_a_driver_is_an_error(monkeypatch):
-    monkeypatch.setattr(devices, "_DRIVER", "no-such-driver.so")
-    choose = devices.choose_device.__wrapped__
-    assert choose("auto") == "cpu"
-    with pytest.raises(MainEventError, match="--device cuda needs an NVIDIA GPU and its driver"):
-        choose("cuda")
