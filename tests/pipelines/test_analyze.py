@@ -36,12 +36,13 @@ def test_the_tables_are_the_jobs(cli, articles, out, tmp_path):
     path.write_text("".join(json.dumps(record) + "\n" for record in records))
     cli("run", path, "-o", out, "--keep", "text", "--methods", "lexrank,lead", "-n", 2)
 
+    shard = pq.read_table(out / "events")["shard"][0].as_py()
     result = analyze(records, keep=["text"], methods=["lexrank", "lead"], n=2)
     for name in ("events", "rejects", "stories", "links"):
         found, written = getattr(result, name), pq.read_table(out / name)
         assert found.schema == written.schema
         assert len(found)
-        assert as_lines(found) == [line.replace(str(path), "-") for line in as_lines(written)]
+        assert as_lines(found) == [line.replace(shard, "-") for line in as_lines(written)]
     assert result.links["duplicate_of"].null_count == len(result.links) - 1
 
 
