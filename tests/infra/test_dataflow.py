@@ -64,10 +64,10 @@ def test_the_documented_command_asks_for_a_gpu_for_t5_alone(cli, jobs, examples,
         name: environment.resource_hints.get("beam:resources:accelerator:v1")
         for name, environment in environments.items()
     }
-    assert {hint for name, hint in hints.items() if name.startswith("Abstract/")} == {
+    assert {hint for name, hint in hints.items() if name.startswith("Abstract/T5")} == {
         words[words.index("--accelerator") + 1].encode()
     }
-    assert {hint for name, hint in hints.items() if not name.startswith("Abstract/")} == {None}
+    assert {hint for name, hint in hints.items() if not name.startswith("Abstract/T5")} == {None}
     assert all(
         VARIABLES["IMAGE"].encode() in environment.payload for environment in environments.values()
     )
