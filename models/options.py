@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from .abstractive.settings import AbstractSettings
 from .errors import UsageError
+from .event.weights import has_event_models
 from .extractive.extractor import Extractor
 from .extractive.registry import method_trained_in
 from .extractive.selection import Length
@@ -23,18 +24,18 @@ def extractor_for(methods: str | Iterable[str], length: Length, model: str | Non
 
 
 def method_folder(methods: Iterable[str], model: str | None) -> str:
-    """`--model` may be for a method rather than for abstracts. Its folder says which."""
+    """`--model` may be for a method or the event's columns, not abstracts. Its folder says which."""
     method = method_trained_in(model)
     # The ranker finds the main event, whatever the methods are.
     if method not in (None, "ranker", *(name.partition(":")[0] for name in methods)):
         raise UsageError(f"{model} is a {method}: add it to --methods")
-    return str(model) if method else ""
+    return str(model) if method or has_event_models(model) else ""
 
 
 def abstract_settings_for(
     style: str | None, model: str | None, max_tokens: int | None
 ) -> AbstractSettings:
-    is_for_abstracts = model and not method_trained_in(model)
+    is_for_abstracts = model and not (method_trained_in(model) or has_event_models(model))
     return AbstractSettings(style, str(model) if is_for_abstracts else None, max_tokens)
 
 

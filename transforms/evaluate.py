@@ -1,4 +1,4 @@
-"""Runs a trial on batches of examples, and leaves each batch's results in a folder."""
+"""Runs an evaluator on batches of examples, and leaves each batch's results in a folder."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,20 +7,24 @@ from functools import partial
 import apache_beam as beam
 from apache_beam.pvalue import PValue
 
+from ..models.evaluation.evaluator import Evaluator, Result
 from ..models.evaluation.example import Example
-from ..models.evaluation.trial import Result, Trial
 from ..storage.scratch import Scratch
 
 
 @dataclass(eq=False)
-class RunTrial(beam.PTransform):
-    trial: Trial
+class Evaluate(beam.PTransform):
+    evaluator: Evaluator
     scratch: Scratch[Result]
 
     def expand(self, input_or_inputs: PValue) -> PValue:
-        return input_or_inputs | beam.Map(partial(_run, trial=self.trial, scratch=self.scratch))
+        return input_or_inputs | beam.Map(
+            partial(_run, evaluator=self.evaluator, scratch=self.scratch)
+        )
 
 
-def _run(batch: tuple[int, Sequence[Example]], trial: Trial, scratch: Scratch[Result]) -> None:
+def _run(
+    batch: tuple[int, Sequence[Example]], evaluator: Evaluator, scratch: Scratch[Result]
+) -> None:
     number, examples = batch
-    scratch.write(number, trial(examples))
+    scratch.write(number, evaluator(examples))

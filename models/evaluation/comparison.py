@@ -6,9 +6,9 @@ import numpy as np
 
 from ..abstractive.style import GENERATED, TITLE
 from ..text.terms import Floats
+from .evaluator import Result
 from .main_event import main_event_figures
 from .statistics import interval, paired_p_value
-from .trial import Result
 
 Figures = dict[str, float]
 

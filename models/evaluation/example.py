@@ -1,13 +1,40 @@
 """An article with the answers against which methods are scored and trained."""
 
+import datetime
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
+from typing import Literal
 
 from ..errors import RejectedError
 from ..text.document import Document
 from ..text.paragraphs import Span
+from ..text.timestamp import Timestamp
+
+
+@dataclass(frozen=True)
+class Incident:
+    """What a register of events has on record, whatever the article says."""
+
+    date: datetime.date | None = None
+    city: str | None = None
+    state: str | None = None
+
+
+@dataclass(frozen=True)
+class ColumnLabels:
+    """The answers for the event's columns. None is no label, and "" says that there is no such thing."""
+
+    genre: Literal["news", "analysis", "opinion", "other"] | None = None
+    actor: str | None = None
+    place: str | None = None
+    time: str | None = None  # the words that date the event
+    agency: str | None = None
+    incident: Incident | None = None
+    names: tuple[tuple[int, int, Literal["person", "organization", "place"]], ...] | None = None
+
+    def __bool__(self) -> bool:
+        return any(label is not None for label in vars(self).values())
 
 
 @dataclass(frozen=True)
@@ -19,7 +46,7 @@ class Example:
     references: tuple[str, ...] = ()  # summaries, one sentence a line
     main_event: tuple[Span, ...] = ()
     systems: dict[str, str] = field(default_factory=dict)  # other systems' summaries, by name
-    published: datetime | None = None
+    timestamp: Timestamp | None = None
     story: str | None = None  # the name of its true story
     articles: tuple["Example", ...] = ()  # if this is itself a story, whose text is all of theirs
     labelled: tuple[Span, ...] = ()  # the sentences that `label` marked
@@ -30,6 +57,11 @@ class Example:
     dangling: tuple[Span, ...] | None = None
     furniture: tuple[Span, ...] | None = None
     facts: tuple[tuple[str, ...], ...] = ()  # an abstract needs a word with a beginning from each
+    columns: ColumnLabels = field(default_factory=ColumnLabels)
+
+    @property
+    def published(self) -> datetime.datetime | None:
+        return self.timestamp.utc if self.timestamp else None
 
     @property
     def has_event_labels(self) -> bool:

@@ -1,4 +1,4 @@
-"""Scores methods against reference summaries or marked main events."""
+"""Scores methods against summaries or marked main events, and the event's columns against labels."""
 
 import json
 import sys
@@ -7,24 +7,28 @@ from pathlib import Path
 from typing import get_args
 
 from ...models.errors import UsageError
+from ...models.evaluation.columns import column_figures
 from ...models.evaluation.comparison import Figures, compare
+from ...models.evaluation.evaluator import T5, Evaluator, Result
 from ...models.evaluation.example import Example
 from ...models.evaluation.rouge import DEFAULT_METRICS, Rouge
 from ...models.evaluation.stemming import Stemming
-from ...models.evaluation.trial import T5, Result, Trial
 from ...models.options import method_folder
-from ...storage.input.examples import read_examples
+from ...storage.input.examples import read_column_examples
 from ...storage.input.story_examples import read_story_examples
 from ..runner.cluster import Cluster
 from . import options
-from .scoreboard import draw_plot, grouping_line, load_plotting, tables
+from .scoreboard import column_table, draw_plot, grouping_line, load_plotting, tables
 
 _METHODS = "lead,frequency,tfidf,lexrank,textrank,conceptrank,centroid,ranker"
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "data", nargs="+", metavar="DATA", help="articles with `summaries` or `main_event` offsets"
+        "data",
+        nargs="+",
+        metavar="DATA",
+        help="articles with `summaries`, `main_event` offsets or labels",
     )
     parser.add_argument("--json", action="store_true", help="print {method: {metric: value}}")
     parser.add_argument(
@@ -80,7 +84,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     rouge = Rouge(arguments.metrics, arguments.stemming, arguments.references)
-    trial = Trial(
+    evaluator = Evaluator(
         arguments.methods,
         options.length(arguments),
         rouge,
@@ -106,20 +110,21 @@ def main(arguments: Namespace) -> int:
     if arguments.stories:
         examples, grouping = _stories(arguments)
     else:
-        examples, grouping = (
-            read_examples(arguments.data, options.reader(arguments), arguments.systems),
-            None,
+        examples = read_column_examples(
+            arguments.data, options.reader(arguments), arguments.systems
         )
-    figures = (
-        {}
-        if grouping and not examples
-        else compare(_results(examples, trial, arguments), baseline, arguments.seed)
-    )
+        grouping = None
+    columns = column_figures(examples, evaluator.extractor)
+    figures = {}
+    if any(example.has_answers for example in examples) or not (grouping or columns):
+        figures = compare(_results(examples, evaluator, arguments), baseline, arguments.seed)
     if arguments.json:
-        print(json.dumps(figures | ({"grouping": grouping} if grouping else {}), indent=2))
+        others = {"grouping": grouping, "columns": columns}
+        print(json.dumps(figures | {name: own for name, own in others.items() if own}, indent=2))
     else:
         parts = [tables(figures, arguments.metrics, baseline)] if figures else []
         parts += [grouping_line(grouping)] if grouping else []
+        parts += [column_table(columns)] if columns else []
         print("\n\n".join(parts))
     if arguments.plot and figures:
         draw_plot(figures, arguments.metrics, arguments.plot)
@@ -142,14 +147,16 @@ def _stories(arguments: Namespace) -> tuple[list[Example], Figures | None]:
     return stories, grouping_figures(articles) if is_labelled else None
 
 
-def _results(examples: list[Example], trial: Trial, arguments: Namespace) -> list[Result]:
+def _results(examples: list[Example], evaluator: Evaluator, arguments: Namespace) -> list[Result]:
     from ..jobs.evaluation import evaluate
 
     if not any(example.has_answers for example in examples):
         raise UsageError(
             "the data has no summaries and no main_event offsets: name them with --field summary=NAME"
         )
-    results = evaluate(examples, trial, Cluster(arguments.workers, tuple(arguments.beam_options)))
+    results = evaluate(
+        examples, evaluator, Cluster(arguments.workers, tuple(arguments.beam_options))
+    )
     if not results:
         raise UsageError("no article of the data has a sentence to choose")
     if left_out := len(examples) - len(results):

@@ -103,7 +103,22 @@ def _readable(event: Row) -> str:
     for extract in event["extracts"]:
         lines.append(f"  Summary ({extract['method']}):")
         lines += [f"    - {tidy(sentence['text'])}" for sentence in extract["sentences"]]
+    lines += _readable_details(event)
     return "\n".join(map(printable, lines)) + "\n"
+
+
+def _readable_details(event: Row) -> list[str]:
+    country = event["event_country"] and f" ({event['event_country']})"
+    subjects = [mention["name"] for mention in event["mentions"] or () if mention["is_subject"]]
+    values = {
+        "Who": event["event_actor"],
+        "Where": event["event_place"] and event["event_place"] + (country or ""),
+        "When": event["event_date"],
+        "About": ", ".join(subjects),
+        "Genre": event["article_genre"],
+        "Agency": event["wire_agency"],
+    }
+    return [f"  {label}: {value}" for label, value in values.items() if value]
 
 
 def _readable_story(story: Row) -> str:

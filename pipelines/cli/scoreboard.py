@@ -50,6 +50,15 @@ def grouping_line(figures: Figures) -> str:
     )
 
 
+def column_table(columns: dict[str, Figures]) -> str:
+    shown = _present(columns, ["right", "given", "right_if_given", "precision", "recall", "f1"])
+    rows = [
+        [name, f"{row['articles']:,}", *(_cell(row, metric) for metric in shown)]
+        for name, row in columns.items()
+    ]
+    return "\n".join(aligned([["column", "articles", *shown], *rows]))
+
+
 def load_plotting(path: Path) -> Any:
     try:
         from matplotlib.figure import Figure

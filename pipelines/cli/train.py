@@ -13,6 +13,9 @@ _DEFAULT = "(default: %(default)s)"
 def configure(parser: ArgumentParser) -> None:
     kinds = parser.add_subparsers(dest="kind", required=True, metavar="KIND")
     _add_data(kinds.add_parser("ranker", help="the ranker, from main-event offsets or summaries"))
+    _add_data(
+        kinds.add_parser("events", help="the event's columns, for --model, from their labels")
+    )
 
     t5 = _add_data(kinds.add_parser("t5", help="a T5 for --model, from texts with a summary"))
     t5.add_argument(
@@ -67,9 +70,8 @@ def main(arguments: Namespace) -> int:
     from . import training
 
     with training_folder(arguments.output) as folder:
-        (training.train_ranker if arguments.kind == "ranker" else training.train_network)(
-            arguments, folder
-        )
+        linear = {"ranker": training.train_ranker, "events": training.train_events}
+        linear.get(arguments.kind, training.train_network)(arguments, folder)
     is_method = arguments.kind in ("ranker", "bertsum")
     print(
         f"Saved. Use it with: {f'--methods {arguments.kind}:model=' if is_method else '--model '}{arguments.output}"

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ...models.errors import UsageError, require
 from ...models.evaluation.example import Example
 from ...models.training.schedule import Schedule
-from ...storage.input.examples import read_examples
+from ...storage.input.examples import read_column_examples, read_examples
 from ..terminal import progress_bar
 from . import options
 
@@ -23,7 +23,6 @@ _VALIDATION_SHARE, _MOST_VALIDATION = 0.05, 500
 
 def train_ranker(arguments: Namespace, folder: Path) -> None:
     from ...models.training import ranker
-    from ...models.training.logistic import FOLDS
 
     data = {source: read_examples([source], options.reader(arguments)) for source in arguments.data}
     examples = list(itertools.chain.from_iterable(data.values()))
@@ -35,9 +34,27 @@ def train_ranker(arguments: Namespace, folder: Path) -> None:
     with progress_bar("Reading", len(examples)) as show:
         weights, figures = ranker.train_ranker(data, arguments.seed, lambda: show(next(ticks)))
     weights.write(folder)
+    _print_held_out(figures)
+
+
+def train_events(arguments: Namespace, folder: Path) -> None:
+    from ...models.training import events
+
+    examples = read_column_examples(arguments.data, options.reader(arguments))
+    ticks = itertools.count(1)
+    with progress_bar("Reading", len(examples)) as show:
+        figures = events.train_events(examples, folder, arguments.seed, lambda: show(next(ticks)))
+    _print_held_out(figures)
+
+
+def _print_held_out(figures: dict[str, dict[str, float]]) -> None:
+    from ...models.training.logistic import FOLDS
+
     print(f"By {FOLDS}-fold cross-validation:")
     for name, values in figures.items():
-        print(f"  {name}: {', '.join(f'{metric} {value:.1f}' for metric, value in values.items())}")
+        print(
+            f"  {name}: {', '.join(f'{metric} {round(value, 1)}' for metric, value in values.items())}"
+        )
 
 
 def train_network(arguments: Namespace, folder: Path) -> None:

@@ -5,8 +5,8 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ...models.evaluation.evaluator import Evaluator, Result
 from ...models.evaluation.example import Example
-from ...models.evaluation.trial import Result, Trial
 from ...storage.scratch import scratch_in
 from ..runner.cluster import Cluster
 from ..terminal import progress_bar
@@ -18,21 +18,21 @@ _CHUNK = 64
 _SAMPLE = 8
 
 
-def evaluate(examples: Sequence[Example], trial: Trial, cluster: Cluster) -> list[Result]:
+def evaluate(examples: Sequence[Example], evaluator: Evaluator, cluster: Cluster) -> list[Result]:
     chunks = [examples[start : start + _CHUNK] for start in range(0, len(examples), _CHUNK)]
     lanes = min(
         len(chunks),
-        cluster.lanes_for(_seconds_for(examples, trial)) if cluster.is_local else cluster.size,
+        cluster.lanes_for(_seconds_for(examples, evaluator)) if cluster.is_local else cluster.size,
     )
     with progress_bar("Articles", len(examples)) as show:
         if cluster.is_local and lanes == 1:
             results: list[Result] = []
             for chunk in chunks:
-                results += trial(chunk)
+                results += evaluator(chunk)
                 show(len(results))
             return results
 
-        from ...transforms.evaluate import RunTrial
+        from ...transforms.evaluate import Evaluate
         from ...transforms.spread import Spread
 
         with scratch_in(cluster.temporary_folder, Result) as scratch:
@@ -41,18 +41,18 @@ def evaluate(examples: Sequence[Example], trial: Trial, cluster: Cluster) -> lis
                 _ = (
                     pipeline
                     | "Spread" >> Spread(list(enumerate(chunks)))
-                    | "Score" >> RunTrial(trial, scratch)
+                    | "Score" >> Evaluate(evaluator, scratch)
                 )
 
             cluster.run(build, lanes, lambda: show(min(len(examples), scratch.count() * _CHUNK)))
             return list(scratch.read(len(chunks)))
 
 
-def _seconds_for(examples: Sequence[Example], trial: Trial) -> float:
+def _seconds_for(examples: Sequence[Example], evaluator: Evaluator) -> float:
     """What the whole set would take here, judged from a few articles once the models are loaded."""
     if len(examples) <= _CHUNK:
         return 0
-    trial(examples[:1])
+    evaluator(examples[:1])
     started = time.perf_counter()
-    trial(examples[:: math.ceil(len(examples) / _SAMPLE)])
+    evaluator(examples[:: math.ceil(len(examples) / _SAMPLE)])
     return (time.perf_counter() - started) / _SAMPLE * len(examples)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from ...models.abstractive.abstractor import Abstractor
 from ...models.abstractive.settings import AbstractSettings
+from ...models.event import weights
 from ...models.extractive.extractor import Extractor
 from ...models.runtime.devices import choose_device
 from ...storage.input.articles import ArticleReader
@@ -127,6 +128,7 @@ class NightlyJob:
         return {
             "methods": self.extractor.methods,
             "method_versions": self.extractor.fingerprints(),
+            "event_models": weights.fingerprint(self.extractor.model),
             "length": {
                 unit: amount for unit, amount in asdict(self.extractor.length).items() if amount
             },

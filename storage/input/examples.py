@@ -3,13 +3,14 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields, replace
 from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from ...models.errors import MainEventError, UsageError
-from ...models.evaluation.example import Example
+from ...models.evaluation.example import ColumnLabels, Example
 from ...models.text.paragraphs import Span
 from .articles import Article, ArticleReader, Reject
 from .reading import UNREADABLE, read_articles
@@ -61,7 +62,7 @@ def as_example(article: Article, reader: ArticleReader, systems: Sequence[str] =
         references,
         spans,
         outputs,
-        article.published,
+        article.timestamp,
         None if story is None else str(story),
         labelled=_labelled(article, reader),
         chunks=article.chunks,
@@ -71,6 +72,36 @@ def as_example(article: Article, reader: ArticleReader, systems: Sequence[str] =
         furniture=_optional_spans(article, "furniture"),
         facts=_typed(article, "facts", tuple[tuple[str, ...], ...]) or (),
     )
+
+
+def read_column_examples(
+    inputs: Iterable[str], reader: ArticleReader, systems: Sequence[str] = ()
+) -> list[Example]:
+    """With the labels of the event's columns too."""
+    unfit: dict[str, str] = {}
+    examples = [
+        replace(as_example(article, reader, systems), columns=_column_labels(article, unfit))
+        for article in usable_articles(inputs, reader)
+    ]
+    for name, problem in unfit.items():
+        logging.getLogger(__name__).warning("left out `%s` where it is no label: %s", name, problem)
+    return examples
+
+
+def _column_labels(article: Article, unfit: dict[str, str]) -> ColumnLabels:
+    """The names are common ones, so a field may hold something else, such as the genre "sport"."""
+    labels = {}
+    for each in fields(ColumnLabels):
+        try:
+            label = _typed(article, each.name, each.type)
+            if each.name == "names" and label:
+                _spans([[start, end] for start, end, _ in label], article)
+        except MainEventError as error:
+            unfit.setdefault(each.name, str(error))
+            continue
+        is_none = label is None and each.type == str | None and each.name in article.fields
+        labels[each.name] = "" if is_none else label
+    return ColumnLabels(**labels)
 
 
 def _typed(article: Article, name: str, kind: Any) -> Any:

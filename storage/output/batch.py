@@ -8,6 +8,7 @@ from typing import Any
 
 from ...models.abstractive.style import Abstract
 from ...models.errors import MainEventError, RejectedError
+from ...models.event.details import details_of
 from ...models.extractive.brief import Brief
 from ...models.extractive.extractor import Extractor
 from ...models.stories.assembly import digest_row
@@ -48,7 +49,8 @@ class Batch:
             try:
                 document = Document.parse(record.text, record.title, record.language, record.chunks)
                 extraction = extractor(document)
-                event = event_of(record, document, extraction)
+                details = details_of(document, record.timestamp, extractor)
+                event = event_of(record, extraction, details)
                 digests += [digest_row(event, document, extractor)] if for_stories else []
             except Exception as error:
                 rejects.append(record.reject(_as_rejection(error)))

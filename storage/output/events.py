@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
+from ...models.event.details import Details
 from ...models.event.event import COLUMNS, ChosenSentence, Event, Extract
 from ...models.extractive.extractor import Excerpt, Extraction
-from ...models.text.document import Document
 from ..input.articles import COPIED, Article
 
 
-def event_of(article: Article, document: Document, extraction: Extraction) -> Event:
+def event_of(article: Article, extraction: Extraction, details: Details) -> Event:
     """All but the abstract, which a later step writes."""
     extracts = [
         Extract(method=name, sentences=_sentences(excerpt))
@@ -20,7 +20,7 @@ def event_of(article: Article, document: Document, extraction: Extraction) -> Ev
         url=article.url,
         source=article.source,
         published=article.published,
-        language=document.language,
+        language=extraction.language,
         shard=article.shard,
         record=article.record,
         main_event=extraction.main_event.text,
@@ -31,15 +31,15 @@ def event_of(article: Article, document: Document, extraction: Extraction) -> Ev
         extracts=extracts,
         abstract=None,
         abstract_status=None,
-        article_genre=None,
-        event_actor=None,
-        event_place=None,
-        event_country=None,
-        event_latitude=None,
-        event_longitude=None,
-        event_date=None,
-        wire_agency=None,
-        mentions=None,
+        article_genre=details.genre,
+        event_actor=details.actor,
+        event_place=details.place,
+        event_country=details.country,
+        event_latitude=details.location.latitude if details.location else None,
+        event_longitude=details.location.longitude if details.location else None,
+        event_date=details.day,
+        wire_agency=details.agency,
+        mentions=details.mentions,
     )
 
 

@@ -47,7 +47,7 @@ class Result(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Trial:
+class Evaluator:
     methods: tuple[str, ...]
     length: Length = field(default_factory=Length)
     rouge: Rouge = field(default_factory=Rouge)
@@ -134,7 +134,7 @@ class Trial:
         write = _writer(self.abstracts, self.device)
         started = time.perf_counter()
         documents = [example.document() for example in examples]
-        abstracts = write([self._extractor(document).brief for document in documents])
+        abstracts = write([self.extractor(document).brief for document in documents])
         seconds = (time.perf_counter() - started) / max(len(examples), 1)
         return [
             self._outcome(example, document, text, seconds)._replace(abstract_status=status)
@@ -144,7 +144,7 @@ class Trial:
         ]
 
     @property
-    def _extractor(self) -> Extractor:
+    def extractor(self) -> Extractor:
         """As `run` has it with these options: a user's ranker also chooses T5's sentence."""
         rankers = (name for name in self.methods if name.partition(":")[0] == "ranker")
         return Extractor((next(rankers, "ranker"),), self.length, self.model)
