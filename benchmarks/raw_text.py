@@ -20,7 +20,7 @@ from mainevent.models.runtime.devices import choose_device
 from mainevent.models.t5.engine import Engine
 from mainevent.models.text.document import Document
 
-CHUNK = 1000  # the job's
+BATCH_SIZE = 1000  # the job's
 _work: Callable[[int], Counter[str]]
 
 
@@ -58,7 +58,7 @@ def main() -> None:
     parser.add_argument("--style", choices=STYLES)
     parser.add_argument("--device", default="cuda")
     parser.add_argument("--workers", type=int, default=os.cpu_count())
-    parser.add_argument("--chunks", type=int, default=4, help="of 1,000 articles, for each worker")
+    parser.add_argument("--batches", type=int, default=4, help="of 1,000 articles, for each worker")
     arguments = parser.parse_args()
 
     settings, context = AbstractSettings(arguments.style), multiprocessing.get_context("spawn")
@@ -67,10 +67,10 @@ def main() -> None:
         with context.Pool(
             arguments.workers, start_worker, (settings, engine, arguments.data)
         ) as pool:
-            pool.map(work, [CHUNK] * arguments.workers, chunksize=1)  # records the CUDA graphs
-            chunks = [CHUNK] * arguments.workers * arguments.chunks
+            pool.map(work, [BATCH_SIZE] * arguments.workers, chunksize=1)  # records the CUDA graphs
+            batches = [BATCH_SIZE] * arguments.workers * arguments.batches
             seconds, statuses = fastest(
-                lambda: sum(pool.map(work, chunks, chunksize=1), Counter()), runs=1
+                lambda: sum(pool.map(work, batches, chunksize=1), Counter()), runs=1
             )
     print(
         f"{processor()}, {arguments.workers} workers: {statuses.total() / seconds:,.0f} articles a second"

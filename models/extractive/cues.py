@@ -60,22 +60,22 @@ _WORD_BITS = {word: _BITS[cue] for cue, cues in _ENGLISH.items() for word in cue
 _ALL_SHAPES = re.compile("".join(f"(?:(?=({shape}))|)" for shape in _SHAPES.values()))
 
 
-def _packed(chunk: str) -> int:
-    shapes = _ALL_SHAPES.match(chunk[:40]).groups()  # pyright: ignore[reportOptionalMemberAccess]
+def _packed(raw_word: str) -> int:
+    shapes = _ALL_SHAPES.match(raw_word[:40]).groups()  # pyright: ignore[reportOptionalMemberAccess]
     packed = sum(compress(_BITS.values(), shapes))
-    for word in split_words(chunk[:40]):
+    for word in split_words(raw_word[:40]):
         packed |= _WORD_BITS.get(word, 0) | _BITS["past"] * (len(word) > 4 and word.endswith("ed"))
     return packed
 
 
-_chunks = Memo(_packed)
+_raw_words = Memo(_packed)
 
 
 def count_cues(sentences: Sequence[str]) -> tuple[Floats, Floats]:
     """(sentences, cues): the counts in each sentence, and in its first word alone."""
     split = [sentence.split() for sentence in sentences]
-    totals = [sum(map(_chunks.__getitem__, chunks)) for chunks in split] + [
-        _chunks[chunks[0]] for chunks in split
+    totals = [sum(map(_raw_words.__getitem__, raw_words)) for raw_words in split] + [
+        _raw_words[raw_words[0]] for raw_words in split
     ]
     data = b"".join(total.to_bytes(2 * len(CUES), "little") for total in totals)
     counts = np.frombuffer(data, "<u2").reshape(2, len(sentences), -1).astype(np.float64)

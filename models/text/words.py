@@ -34,13 +34,13 @@ class Tokenizer:
     def __init__(self, rewrite: Callable[[str], str | None] = str) -> None:
         rewritten = Memo(rewrite).__getitem__
 
-        def tokens(chunk: str) -> tuple[str, ...]:
-            return tuple(filter(None, map(rewritten, split_words(chunk))))
+        def tokens(raw_word: str) -> tuple[str, ...]:
+            return tuple(filter(None, map(rewritten, split_words(raw_word))))
 
-        self._tokens_of_chunk = Memo(tokens).__getitem__
+        self._tokens_of_raw_word = Memo(tokens).__getitem__
 
     def __call__(self, text: str) -> list[str]:
-        return list(chain.from_iterable(map(self._tokens_of_chunk, text.split())))
+        return list(chain.from_iterable(map(self._tokens_of_raw_word, text.split())))
 
 
 words = Tokenizer()

@@ -14,21 +14,23 @@ from ..terminal import progress_bar
 if TYPE_CHECKING:
     import apache_beam as beam
 
-_CHUNK = 64
+_BATCH_SIZE = 64
 _SAMPLE = 8
 
 
 def evaluate(examples: Sequence[Example], evaluator: Evaluator, cluster: Cluster) -> list[Result]:
-    chunks = [examples[start : start + _CHUNK] for start in range(0, len(examples), _CHUNK)]
+    batches = [
+        examples[start : start + _BATCH_SIZE] for start in range(0, len(examples), _BATCH_SIZE)
+    ]
     lanes = min(
-        len(chunks),
+        len(batches),
         cluster.lanes_for(_seconds_for(examples, evaluator)) if cluster.is_local else cluster.size,
     )
     with progress_bar("Articles", len(examples)) as show:
         if cluster.is_local and lanes == 1:
             results: list[Result] = []
-            for chunk in chunks:
-                results += evaluator(chunk)
+            for batch in batches:
+                results += evaluator(batch)
                 show(len(results))
             return results
 
@@ -40,17 +42,19 @@ def evaluate(examples: Sequence[Example], evaluator: Evaluator, cluster: Cluster
             def build(pipeline: "beam.Pipeline") -> None:
                 _ = (
                     pipeline
-                    | "Spread" >> Spread(list(enumerate(chunks)))
+                    | "Spread" >> Spread(list(enumerate(batches)))
                     | "Score" >> Evaluate(evaluator, scratch)
                 )
 
-            cluster.run(build, lanes, lambda: show(min(len(examples), scratch.count() * _CHUNK)))
-            return list(scratch.read(len(chunks)))
+            cluster.run(
+                build, lanes, lambda: show(min(len(examples), scratch.count() * _BATCH_SIZE))
+            )
+            return list(scratch.read(len(batches)))
 
 
 def _seconds_for(examples: Sequence[Example], evaluator: Evaluator) -> float:
     """What the whole set would take here, judged from a few articles once the models are loaded."""
-    if len(examples) <= _CHUNK:
+    if len(examples) <= _BATCH_SIZE:
         return 0
     evaluator(examples[:1])
     started = time.perf_counter()
