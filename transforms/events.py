@@ -5,6 +5,8 @@ from dataclasses import KW_ONLY, asdict, dataclass
 from typing import Any
 
 import apache_beam as beam
+from apache_beam.coders.row_coder import RowCoder
+from apache_beam.coders.typecoders import registry
 from apache_beam.metrics.metric import Metrics
 from apache_beam.pvalue import TaggedOutput
 from apache_beam.transforms.window import TimestampedValue
@@ -134,7 +136,7 @@ class _WithSchema(beam.PTransform):
     named_tuple: Any
 
     def expand(self, input_or_inputs: Any) -> Any:
-        beam.coders.registry.register_coder(self.named_tuple, beam.coders.RowCoder)
+        registry.register_coder(self.named_tuple, RowCoder)
         return input_or_inputs | beam.Map(lambda row: row).with_output_types(self.named_tuple)
 
 

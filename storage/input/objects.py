@@ -75,7 +75,7 @@ def _plain(value: Any) -> Any:
         return list(map(_plain, value))
     if isinstance(value, np.datetime64):
         return _plain(value.astype("datetime64[us]").item())
-    if isinstance(value, np.ndarray | np.integer | np.float32 | np.float16 | np.bool_):
+    if isinstance(value, np.ndarray | np.generic) and not isinstance(value, np.longdouble):
         return _plain(value.tolist())
     if hasattr(value, "to_rfc3339"):  # Beam's Timestamp
         return value.to_rfc3339()
