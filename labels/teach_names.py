@@ -1,4 +1,4 @@
-"""Labels sentences with `names`, by a BERT tagger, for `mainevent train names` to learn from.
+"""Labels sentences with `names`, by a BERT tagger, for `mainevent train events` to learn from.
 
     python labels/teach_names.py OUTPUT.jsonl ARTICLES.jsonl.gz... [--without ARTICLES.jsonl.gz]
 
@@ -107,7 +107,7 @@ def main() -> None:
             for start in range(0, len(some), BATCH):
                 batch = some[start : start + BATCH]
                 for text, names in zip(batch, teacher(batch), strict=True):
-                    print(json.dumps({"text": text, "names": names}), file=output)
+                    print(json.dumps({"text": text, "language": "en", "names": names}), file=output)
 
 
 if __name__ == "__main__":

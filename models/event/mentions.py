@@ -21,7 +21,8 @@ _GENERATIONS = frozenset("jr sr ii iii".split())
 _RELATIVE = re.compile(
     r"(?:wife|husband|son|daughter|brother|sister|father|mother|widow|[lL]ady|-in-law),? $"
 )
-_TITLE = re.compile(r"[A-Z]\w+\.? $")
+_TITLE = re.compile(r"[A-Z]\w{2,}\.? $")  # any but "Mr.", "Ms." and "Dr."
+_BEFORE_PLACE = re.compile(r"\b(?:[iI]n|near|from|downtown) $")
 _REACH = 16  # characters before a name that may hold its title
 _OPENING = 2  # sentences
 _OFTEN = 3
@@ -107,26 +108,30 @@ def key_of(text: str) -> Key:
 
 def _initials(name: str) -> Key:
     """The Department of Justice is the DOJ, and the Federal Bureau of Investigation the FBI."""
-    words = name.removeprefix("The ").split()
-    every = "".join([word[0] for word in words])
-    return every.lower(), "".join(filter(str.isupper, every)).lower()
+    every = "".join([word[0] for word in name.removeprefix("The ").split()])
+    capitals = "".join(filter(str.isupper, every)).lower()
+    return every.lower(), capitals, capitals[len(capitals) > 3 :]  # the first may be a country
 
 
 _KEYS, _INITIALS = Memo(key_of), Memo(_initials)
 
 
 def _full_form(short: Entity, others: list[Entity], document: Document) -> Entity | None:
-    fitting = [each for each in others if _may_stand_for(short, each)]
-    if len(short.forms[0]) == 1:
-        fitting = [each for each in fitting if not _is_relative(each, short, document)]
+    fitting = [
+        full
+        for full in others
+        if (
+            _is_same_person(short, full, document)
+            if full.kind == "person"
+            else _is_shortened(short, full)
+        )
+    ]
     # A report gives a bare surname to its main figure, whom it names first.
     return min(fitting, key=lambda each: (each.kind != short.kind, each.uses[0]), default=None)
 
 
-def _may_stand_for(short: Entity, full: Entity) -> bool:
+def _is_shortened(short: Entity, full: Entity) -> bool:
     own, other = short.forms[0], full.forms[0]
-    if full.kind == "person":
-        return short.kind != "place" and _is_same_person(own, other)
     if len(own) == 1 and own[0] in _INITIALS[full.name]:
         return short.name.isupper()
     if full.kind == "place":
@@ -139,27 +144,28 @@ def _may_stand_for(short: Entity, full: Entity) -> bool:
     return is_part and short.kind == full.kind and full.uses[0] < short.uses[0]
 
 
-def _is_same_person(short: Key, full: Key) -> bool:
-    if len(short) == 1:
-        return short[0] in full
-    if (short[-1] in _GENERATIONS) != (full[-1] in _GENERATIONS):
-        return len(full) > len(short) + 1 and full[0] == short[0]  # as "Joseph R. Biden Jr."
-    is_nickname = full[0].startswith(short[0]) or short[0].startswith(full[0])
-    return short[-1] == full[-1] and (is_nickname or short[0] in full)
+def _is_same_person(short: Entity, full: Entity, document: Document) -> bool:
+    own, other = short.forms[0], full.forms[0]
+    if len(own) > 1:
+        is_nickname = other[0].startswith(own[0]) or own[0].startswith(other[0])
+        surname = -2 if own[-1] in _GENERATIONS else -1
+        return own[surname:] == other[surname:] and (is_nickname or own[0] in other)
+    if short.kind == "place" and any(_follows(_BEFORE_PLACE, use, document) for use in short.uses):
+        return False
+    is_later = full.uses[0] < short.uses[0]
+    if own[0] == other[0]:
+        return is_later
+    if is_later and other[-1] not in _GENERATIONS:
+        return own[0] in other
+    # In "President Trump and his wife, Melania Trump", the one name is not short for the other.
+    has_titles = [_follows(_TITLE, each.uses[0], document) for each in (short, full)]
+    is_relative = has_titles == [True, False] or _follows(_RELATIVE, full.uses[0], document)
+    return own[0] in other and not is_relative
 
 
-def _is_relative(full: Entity, surname: Entity, document: Document) -> bool:
-    """In "President Trump and his wife, Melania Trump", the one name is not short for the other."""
-    if full.kind != "person" or full.uses[0] < surname.uses[0]:
-        return False
-    if surname.forms[0][0] == full.forms[0][0]:
-        return False
-    before_full, before_surname = (
-        document.sentences[use.sentence].clean[max(use.start - _REACH, 0) : use.start]
-        for use in (full.uses[0], surname.uses[0])
-    )
-    lacks_title = _TITLE.search(before_surname) and not _TITLE.search(before_full)
-    return bool(lacks_title or _RELATIVE.search(before_full))
+def _follows(pattern: re.Pattern[str], use: Name, document: Document) -> bool:
+    text = document.sentences[use.sentence].clean
+    return bool(pattern.search(text, max(use.start - _REACH, 0), use.start))
 
 
 def _find_in_title(entities: list[Entity], title: Key) -> None:

@@ -4,7 +4,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, count
+from string import ascii_uppercase
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,9 @@ _JOINT = re.compile(
 )
 _PREFIX = re.compile(r"\b(?:[ae]l-|[a-z]{1,2}|\d+)$")  # "al-Qaeda", "eBay", "3M"
 _SUFFIX = re.compile(r"-(?!led|era|run|old|man|and|area|born|held|wide|made|like)[a-z]{2,4}\b")
+_LETTERS = frozenset(ascii_uppercase) - {"X"}  # alone, these are no names
 _OWN_SHARE = 0.5  # of a lone word's evidence. The rest comes from its other uses in the article
+_FULL_NAME_WEIGHT = 3
 
 
 class Name(NamedTuple):
@@ -53,6 +56,8 @@ def names_in(sentences: Sequence[str], tagger: Tagger) -> list[Name]:
             start -= len(prefix[0])
         if kind == "person" and last > first and (suffix := _SUFFIX.match(words.text, end)):
             end = suffix.end()  # "Ban Ki-moon"
+        if end - start < 3 and words.text[start:end].rstrip(".") in _LETTERS:
+            continue
         sentence = bisect_right(starts, start) - 1
         own = starts[sentence]
         names.append(Name(sentence, start - own, end - own, words.text[start:end], kind))
@@ -61,12 +66,12 @@ def names_in(sentences: Sequence[str], tagger: Tagger) -> list[Name]:
 
 def _spans(words: Words, tags: NDArray[np.float32]) -> list[tuple[int, int, str]]:
     """Each name's first word, last word and kind."""
-    opens, continues = tags[:, 1 : 1 + len(KINDS)], tags[:, 1 + len(KINDS) :]
+    opens, continues = tags[1 : 1 + len(KINDS)], tags[1 + len(KINDS) :]
     kinds = _pooled(words, opens + continues)
-    goes_on = (continues.sum(axis=1) > opens.sum(axis=1)).tolist()
+    goes_on = (continues.sum(axis=0) > opens.sum(axis=0)).tolist()
     firsts: list[int] = []
     lasts: list[int] = []
-    is_name = kinds.sum(axis=1) > 0.5
+    is_name = kinds.sum(axis=0) > 0.5
     for place in np.flatnonzero(is_name).tolist():
         gap = words.gaps[place]
         if goes_on[place] and lasts[-1:] == [place - 1] and (gap == " " or _JOINT.fullmatch(gap)):
@@ -76,20 +81,20 @@ def _spans(words: Words, tags: NDArray[np.float32]) -> list[tuple[int, int, str]
             lasts.append(place)
     if not firsts:
         return []
-    best = np.add.reduceat(kinds * is_name[:, None], firsts).argmax(axis=1).tolist()
+    best = np.add.reduceat(kinds * is_name, firsts, axis=1).argmax(axis=0).tolist()
     return [
         (first, last, KINDS[kind]) for first, last, kind in zip(firsts, lasts, best, strict=True)
     ]
 
 
 def _pooled(words: Words, kinds: NDArray[np.float32]) -> NDArray[np.float32]:
-    """A lone "Rubio" is a person if "Marco Rubio" is. What ends a run tells of a lone word."""
+    """A word that stands alone is also judged by its other uses in the article."""
     is_open = np.array([gap != " " for gap in words.gaps])
     is_lone = is_open[:-1] & is_open[1:]
-    numbers: dict[str, int] = {}
-    ids = np.array([numbers.setdefault(word, len(numbers)) for word in words.words])
-    # "Texas Rangers" says nothing of "Texas", and a full name says much of a surname.
-    weights = is_lone + ~is_lone * kinds[:, 0] * 3 + 1e-6
-    total = np.bincount(ids, weights)
-    means = np.stack([np.bincount(ids, weights * kind) / total for kind in kinds.T], axis=1)
-    return np.where(is_lone[:, None], _OWN_SHARE * kinds + (1 - _OWN_SHARE) * means[ids], kinds)
+    numbers = dict(zip(words.words, count()))
+    ids = np.array(list(map(numbers.__getitem__, words.words)))
+    # "Texas Rangers" says nothing of "Texas", but "Marco Rubio" says much of "Rubio".
+    weights = np.where(is_lone, 1, kinds[0] * _FULL_NAME_WEIGHT + 1e-6)
+    sums = np.array([np.bincount(ids, weights * kind) for kind in kinds])
+    means = sums.take(ids, axis=1) / np.bincount(ids, weights)[ids]
+    return np.where(is_lone, _OWN_SHARE * kinds + (1 - _OWN_SHARE) * means, kinds)

@@ -21,6 +21,7 @@ from ..errors import UsageError
 from ..runtime.stores import local_folder
 from ..stored import read_stored
 from ..text.memo import Memo
+from ..text.stop_words import ENGLISH
 
 FILE = "names.safetensors"
 SHIPPED = Path(__file__).parent
@@ -37,6 +38,8 @@ _WORD = re.compile(
     r"([A-ZÀ-ÖØ-ÞĀ-Ž](?:(?:\.[A-Z])+\b\.?|\.(?= \w)|(?:t|r|rs|s|en|ep|ov|t|gt|apt|ev|rof)\.(?= \w)"
     r"|\w*+(?:(?:&|['’](?![sS]\b|ll\b|re\b|ve\b|[dmt]\b))\w++|\.(?:com|org|net)\b)*+))"
 )
+# A sixth of all capitals, and no names, so they are put in lower case and not tagged.
+_OPENERS = frozenset(word.title() for word in ENGLISH - {"may", "will", "don", "under", "per"})
 _PLAIN = str.maketrans("“”‘’123456789", "\"\"''000000000")
 _NEAR = 12  # characters between two words that inform each other
 _REPEATS = re.compile(r"(.)\1{2,}")
@@ -54,7 +57,11 @@ class Words(NamedTuple):
 
     @classmethod
     def of(cls, sentences: Sequence[str]) -> "Words":
-        text = BREAK.join(["", *sentences, ""])
+        plain = [
+            each[0].lower() + each[1:] if each.partition(" ")[0] in _OPENERS else each
+            for each in sentences
+        ]
+        text = BREAK.join(["", *plain, ""])
         parts = _WORD.split(text)
         return cls(text, parts[1::2], parts[::2], list(accumulate(map(len, parts))))
 
@@ -85,7 +92,7 @@ class Encoder:
                 chunks = [chunks[0], "<word>" if chunks[1:] else "<joined>", chunks[-1]]
             edges += chunks[:3]
             edges += chunks[-3:]
-        contexts = np.array(list(map(self._contexts.__getitem__, edges[3:-3])), np.int32)
+        contexts = np.fromiter(map(self._contexts.__getitem__, edges[3:-3]), np.int32)
         own = np.frombuffer(b"".join(map(self._words.__getitem__, words.words)), np.int32)
         is_near = [len(gap) <= _NEAR and "\n" not in gap for gap in words.gaps[:-1]]
         return Inputs(
@@ -124,7 +131,7 @@ class Tagger:
         self._encoder = Encoder(rows[0].get, rows[1].get, lists["commonness"])
 
     def __call__(self, words: Words) -> NDArray[np.float32]:
-        """Probabilities: (words, TAGS)."""
+        """Probabilities: (TAGS, words)."""
         inputs = self._encoder(words)
         own = self._arrays["words"].take(inputs.words.T, axis=0).sum(axis=0)
         contexts = self._arrays["contexts"].take(inputs.contexts, axis=0).reshape(len(own), -1)
@@ -136,9 +143,9 @@ class Tagger:
                 states[1:] * inputs.is_near[1:],
             )
             states += np.maximum(self._layer(name, before, states, after), 0)
-        scores = self._layer("tags", states)
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+        scores = self._layer("tags", states).T.copy()  # sums over tags are faster this way
+        odds = np.exp(scores - scores.max(axis=0))
+        return odds / odds.sum(axis=0)
 
     def _layer(self, name: str, *inputs: NDArray[np.float32]) -> NDArray[np.float32]:
         return np.concatenate(inputs, axis=1) @ self._arrays[name] + self._arrays[f"{name}.bias"]

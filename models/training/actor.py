@@ -11,7 +11,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from ..errors import UsageError
 from ..evaluation.names import actor_figures, is_same_actor
-from ..event.actor import Candidate, candidates, choose
+from ..event.actor import LEAST_SURE_OF_ACTOR, candidates
+from ..event.choice import Candidate, likeliest
 from ..extractive.heads import Features
 from ..text.document import Document
 from ..text.stop_words import ENGLISH
@@ -20,7 +21,7 @@ from .logistic import FOLDS, Rows, Words, cross_validate
 
 _FEWEST_ARTICLES = 20
 _FEWEST_USES = 3  # of a feature that gets a weight
-_PENALTY = 4.0
+_PENALTY = 6.0
 _NEARLY_BEST = 0.7  # of the best share of words, from which a candidate is right
 
 
@@ -42,7 +43,7 @@ def train_actor(
         )
     sizes = list(map(len, lists))
     counter = CountVectorizer(analyzer=list, min_df=_FEWEST_USES, dtype=np.float32)  # pyright: ignore[reportArgumentType]
-    counts = counter.fit_transform([each.features for own in lists for each in own])
+    counts = counter.fit_transform([each.cues for own in lists for each in own])
     folds = [zlib.crc32(f"{seed} {each.document.text[:200]}".encode()) % FOLDS for each in examples]
     rows = Rows(
         Features((), np.zeros((sum(sizes), 0))),
@@ -54,14 +55,14 @@ def train_actor(
     )
     head, held_out = cross_validate(rows, 1, _PENALTY)
     found = [
-        choose([each.text for each in own], scores.tolist())
+        likeliest(own, scores.tolist(), LEAST_SURE_OF_ACTOR) if own else None
         for own, scores in zip(lists, np.split(held_out, np.cumsum(sizes)[:-1]), strict=True)
     ]
     figures = actor_figures(zip(found, (each.actor for each in examples), strict=True))
     return head.words, figures | {"among_candidates": fmean(map(any, marks))}
 
 
-def _marks(options: list[Candidate], actor: str) -> list[bool]:
+def _marks(options: list[Candidate[str]], actor: str) -> list[bool]:
     """Of the candidates that name the actor, those that share the most of their words with it."""
     true = set(words(actor)) - ENGLISH
     shares = [

@@ -27,7 +27,7 @@ _LOWER_CASE = re.compile(r"(?<= )[a-z]{2,20}\b")
 
 
 def train_tagger(
-    articles: Sequence[Named], unlabelled: Sequence[str] = (), seed: int = 0, epochs: int = 10
+    articles: Sequence[Named], unlabelled: Sequence[str] = (), seed: int = 0, epochs: int = 20
 ) -> Tagger:
     """`unlabelled` texts only show which words are common in lower case."""
     labelled = [each for document, names in articles for each in _sentences(document, names)]
