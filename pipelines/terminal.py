@@ -39,8 +39,8 @@ def by_count(counts: Mapping[str, int]) -> str:
 
 
 @contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Yields a function that sets how much is done. Draws only on a terminal."""
+def progress_bar(label: str, total: int | None) -> Iterator[Callable[..., None]]:
+    """Yields a function that sets how much is done, and perhaps a new total. Draws only on a terminal."""
     from rich import progress
     from rich.console import Console
 
@@ -50,7 +50,7 @@ def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
         task = bar.add_task(label, total=total)
-        yield lambda done: bar.update(task, completed=done)
+        yield lambda done, total=None: bar.update(task, completed=done, total=total)
 
 
 def aligned(rows: list[list[str]]) -> list[str]:

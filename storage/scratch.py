@@ -22,10 +22,17 @@ class Scratch(Generic[T]):
         store, path = open_store(self.url)
         store.pipe_file(f"{path}/{number}.json", self._adapter.dump_json(items))
 
+    def save(self, data: bytes) -> str:
+        """Keeps other bytes beside the results, and returns their URL."""
+        url = f"{self.url}/{uuid.uuid4().hex}"
+        store, path = open_store(url)
+        store.pipe_file(path, data)
+        return url
+
     def count(self) -> int:
         store, path = open_store(self.url)
         store.invalidate_cache()
-        return len(store.find(path))
+        return sum(name.endswith(".json") for name in store.find(path))
 
     def read(self, count: int) -> Iterator[T]:
         store, path = open_store(self.url)

@@ -35,7 +35,8 @@ def part_times(out):
 
 
 def receipts(out):
-    return len(list(out.glob("_work/receipts/*")))
+    """How many units are finished. Each one's receipt is in its part."""
+    return len(list(out.glob("events/*")))
 
 
 def children(pid):

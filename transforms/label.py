@@ -1,4 +1,4 @@
-"""Labels lanes of units, and leaves each unit's lines in a folder."""
+"""Labels units, and leaves the lines of each in a folder."""
 
 import json
 from dataclasses import dataclass
@@ -8,11 +8,11 @@ from typing import NamedTuple
 import apache_beam as beam
 from apache_beam.pvalue import PValue
 
-from ..models.errors import RejectedError
+from ..models.errors import MainEventError, RejectedError
 from ..models.evaluation.labels import reference_labels
 from ..storage.input.articles import Article, ArticleReader, Reject
 from ..storage.input.examples import as_example
-from ..storage.input.units import Unit, read_lane
+from ..storage.input.units import Unit, read_unit
 from ..storage.scratch import Scratch
 
 
@@ -65,6 +65,8 @@ class Label(beam.PTransform):
         )
 
 
-def _label(lane: list[Unit], labeller: Labeller, scratch: Scratch[Labelled]) -> None:
-    for unit, records in read_lane(lane, labeller.reader):
-        scratch.write(unit.number, list(map(labeller, records)))
+def _label(unit: Unit, labeller: Labeller, scratch: Scratch[Labelled]) -> None:
+    records, unread = read_unit(unit, labeller.reader)
+    if unread:
+        raise MainEventError(f"{unread[0].shard} changed while the job was running")
+    scratch.write(unit.number, list(map(labeller, records)))

@@ -1,4 +1,4 @@
-"""Reads lanes of units."""
+"""Reads units."""
 
 import time
 from collections.abc import Iterator
@@ -9,28 +9,31 @@ import apache_beam as beam
 from apache_beam.pvalue import PValue
 
 from ..storage.input.articles import Article, ArticleReader, Reject
-from ..storage.input.units import Unit, read_lane
+from ..storage.input.units import Slice, Unit, read_unit
+from ..storage.output.dataset import Dataset
 
 
 class UnitKey(NamedTuple):
     number: int
     read_seconds: float
+    unread: list[Slice]  # their files changed or vanished
 
 
 @dataclass(eq=False)
 class ReadUnits(beam.PTransform):
-    """From lanes to `(UnitKey, records)`."""
+    """From units to `(UnitKey, records)`. On a runner's retry, finished units give nothing."""
 
+    dataset: Dataset
     reader: ArticleReader
 
     def expand(self, input_or_inputs: PValue) -> PValue:
-        return input_or_inputs | beam.FlatMap(_read, self.reader)
+        return input_or_inputs | beam.FlatMap(_read, self.dataset, self.reader)
 
 
 def _read(
-    lane: list[Unit], reader: ArticleReader
+    unit: Unit, dataset: Dataset, reader: ArticleReader
 ) -> Iterator[tuple[UnitKey, list[Article | Reject]]]:
     started = time.perf_counter()
-    for unit, records in read_lane(lane, reader):
-        yield UnitKey(unit.number, time.perf_counter() - started), records
-        started = time.perf_counter()
+    if not dataset.read_receipt(unit.number):
+        records, unread = read_unit(unit, reader)
+        yield UnitKey(unit.number, time.perf_counter() - started, unread), records

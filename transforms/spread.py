@@ -1,32 +1,42 @@
 """Hands work to different workers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import apache_beam as beam
-from apache_beam.pvalue import PBegin, PValue
+from apache_beam.pvalue import PValue
+
+
+@dataclass(eq=False)
+class SpreadEach(beam.PTransform):
+    """The items that a function makes of an element.
+
+    Each crosses a shuffle under a key of its own, so that a runner may give each to another worker.
+    """
+
+    items_of: Callable[[Any], Iterable[object]]
+
+    def expand(self, input_or_inputs: PValue) -> PValue:
+        return (
+            input_or_inputs
+            | "Number" >> beam.FlatMap(_numbered, self.items_of)
+            | "Shuffle" >> beam.GroupByKey()
+            | "Unwrap" >> beam.FlatMapTuple(lambda _, items: items)
+        )
 
 
 @dataclass(eq=False)
 class Spread(beam.PTransform):
-    """The items, each under a key of its own, so that a runner may give each to another worker.
-
-    After a step that gives one element, they come when that element does.
-    """
+    """Starts a pipeline with these items."""
 
     items: Sequence[object]
 
     def expand(self, input_or_inputs: PValue) -> PValue:
-        numbered = list(enumerate(self.items))
-        is_first = isinstance(input_or_inputs, PBegin)
-        return (
-            input_or_inputs
-            | "Number"
-            >> (
-                beam.Create(numbered, reshuffle=False)
-                if is_first
-                else beam.FlatMap(lambda _: numbered)
-            )
-            | "Shuffle" >> beam.GroupByKey()
-            | "Unwrap" >> beam.FlatMapTuple(lambda _, items: items)
-        )
+        return input_or_inputs | beam.Create([list(self.items)], reshuffle=False) | SpreadEach(list)
+
+
+def _numbered(
+    element: Any, items_of: Callable[[Any], Iterable[object]]
+) -> Iterable[tuple[int, Any]]:
+    return enumerate(items_of(element))

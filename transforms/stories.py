@@ -1,22 +1,26 @@
-"""Groups all of a dataset's articles into stories, once its units are written."""
+"""Groups all of an output's articles into stories, once its units are written."""
 
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 
 import apache_beam as beam
 from apache_beam.metrics.metric import Metrics
 from apache_beam.pvalue import PValue
 
+from ..models.extractive.extractor import Extractor
+from ..storage.output.manifest import Stories
+from ..storage.output.staging import StoryTask
 from .regrouping import Regrouping
-from .spread import Spread
+from .spread import SpreadEach
 
 _MOST_SHARES = 16  # each holds all signatures, so more would add little but memory
 
 
-class Tally(NamedTuple):
+@dataclass(frozen=True)
+class _State:
+    steps: Regrouping
+    shares: int
     stories: int = 0
     copies: int = 0
     seconds: float = 0
@@ -24,51 +28,71 @@ class Tally(NamedTuple):
 
 @dataclass(eq=False)
 class WriteStories(beam.PTransform):
-    """Takes one element as its signal to start, and gives one: the counts and the time."""
+    """From a `StoryTask`, if there is one, to the `Stories` that it has staged."""
 
-    regrouping: Regrouping
-    undigested: Sequence[int]  # units that format 1 wrote
+    extractor: Extractor
     workers: int
-
-    def expand(self, input_or_inputs: PValue) -> PValue:
-        steps, ready = self.regrouping, input_or_inputs
-        if self.undigested:
-            ready |= "Digest" >> _Step(steps.digest_events, self.undigested)
-        shares = min(self.workers, steps.parts, _MOST_SHARES)
-        matched = ready | "Match" >> _Step(partial(steps.match, shares=shares), range(shares))
-        assigned = matched | "Assign" >> beam.Map(partial(_assign, steps, shares))
-        linked = assigned | "Link" >> _Step(steps.link, range(steps.parts))
-        told = linked | "Tell" >> _Step(steps.tell, range(steps.parts))
-        return (assigned, linked, told) | beam.Flatten() | "Add up" >> beam.CombineGlobally(_total)
-
-
-@dataclass(eq=False)
-class _Step(beam.PTransform):
-    """Calls a function on each item, and gives one element when all calls have ended."""
-
-    function: Callable[[int], None]
-    items: Sequence[int]
 
     def expand(self, input_or_inputs: PValue) -> PValue:
         return (
             input_or_inputs
-            | "Spread" >> Spread(self.items)
-            | "Call" >> beam.Map(partial(_timed, self.function))
-            | "Await all" >> beam.CombineGlobally(_total)
+            | "Start" >> beam.Map(_start, self.extractor, self.workers)
+            | "Match" >> _Step(lambda s, n: s.steps.match(n, s.shares), lambda s: s.shares)
+            | "Assign" >> beam.Map(_assign)
+            | "Link" >> _Step(lambda s, n: s.steps.link(n), lambda s: s.steps.parts)
+            | "Summarize" >> _Step(lambda s, n: s.steps.summarize(n), lambda s: s.steps.parts)
+            | "Result" >> beam.Map(_result)
         )
 
 
-def _timed(function: Callable[[int], tuple[int, int] | None], argument: int) -> Tally:
+@dataclass(eq=False)
+class _Step(beam.PTransform):
+    """Calls a function on each number below a count, and passes the state on when all have ended."""
+
+    function: Callable[[_State, int], None]
+    count_of: Callable[[_State], int]
+
+    def expand(self, input_or_inputs: PValue) -> PValue:
+        count_of = self.count_of
+        return (
+            input_or_inputs
+            | "Spread" >> SpreadEach(lambda state: [(state, n) for n in range(count_of(state))])
+            | "Call" >> beam.Map(_call, self.function)
+            | "Await all" >> beam.GroupByKey()
+            | "Add up" >> beam.MapTuple(_add_up)
+        )
+
+
+def _start(task: StoryTask, extractor: Extractor, workers: int) -> _State:
+    steps = Regrouping(task, extractor)
+    return _State(steps, min(workers, steps.parts, _MOST_SHARES))
+
+
+def _call(
+    call: tuple[_State, int], function: Callable[[_State, int], None]
+) -> tuple[int, tuple[_State, float]]:
+    (state, number), started = call, time.perf_counter()
+    function(state, number)
+    return 0, (state, _seconds_since(started))
+
+
+def _add_up(_: int, calls: Iterable[tuple[_State, float]]) -> _State:
+    states, seconds = zip(*calls, strict=True)
+    return replace(states[0], seconds=states[0].seconds + sum(seconds))
+
+
+def _assign(state: _State) -> _State:
     started = time.perf_counter()
-    counts = function(argument) or (0, 0)
+    stories, copies = state.steps.assign(state.shares)
+    seconds = state.seconds + _seconds_since(started)
+    return replace(state, stories=stories, copies=copies, seconds=seconds)
+
+
+def _result(state: _State) -> Stories:
+    return state.steps.task.result(state.steps.files, state.stories, state.copies, state.seconds)
+
+
+def _seconds_since(started: float) -> float:
     seconds = time.perf_counter() - started
     Metrics.counter("mainevent", "stories_ms").inc(round(1000 * seconds))
-    return Tally(*counts, seconds)
-
-
-def _assign(steps: Regrouping, shares: int, matched: Tally) -> Tally:
-    return _total([matched, _timed(steps.assign, shares)])
-
-
-def _total(tallies: Any) -> Any:
-    return Tally(*map(sum, zip(*tallies, strict=True)))
+    return seconds

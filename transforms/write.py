@@ -1,9 +1,8 @@
-"""Writes each batch's parts, and commits the dataset when all are written."""
+"""Writes each unit's parts."""
 
 import time
 from collections import Counter
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import asdict, dataclass
 
 import apache_beam as beam
 from apache_beam.metrics.metric import Metrics
@@ -11,7 +10,7 @@ from apache_beam.pvalue import PValue
 
 from ..storage.output.batch import Batch
 from ..storage.output.dataset import Dataset
-from ..storage.output.manifest import Counts, Receipt, Stories
+from ..storage.output.manifest import Counts, Receipt
 from ..storage.output.tables import DIGESTS, EVENTS, REJECTS
 from .read import UnitKey
 
@@ -30,25 +29,11 @@ class WriteUnits(beam.PTransform):
         )
 
 
-@dataclass(eq=False)
-class Commit(beam.PTransform):
-    """A step of the graph, since a launcher need not wait for the job."""
-
-    dataset: Dataset
-    stories: Stories | None
-    are_new: bool  # if so, the input is their tally
-
-    def expand(self, input_or_inputs: PValue) -> PValue:
-        return input_or_inputs | beam.Map(_commit, self.dataset, self.stories, self.are_new)
-
-
 def _write(keyed: tuple[UnitKey, Batch], dataset: Dataset) -> int:
     unit, batch = keyed
     started = time.perf_counter()
-    dataset.write_unit(
-        unit.number,
-        {EVENTS: batch.events, REJECTS: list(map(asdict, batch.rejects)), DIGESTS: batch.digests},
-    )
+    rows = {EVENTS: batch.events, REJECTS: list(map(asdict, batch.rejects)), DIGESTS: batch.digests}
+    tables = {table: dataset.table_of(table, rows[table]) for table in rows}
     counts = Counts(
         records=len(batch.events) + len(batch.rejects),
         events=len(batch.events),
@@ -61,8 +46,8 @@ def _write(keyed: tuple[UnitKey, Batch], dataset: Dataset) -> int:
     )
     by_shard = Counter(reject.shard for reject in batch.rejects)
     seconds = {"read": unit.read_seconds, **batch.timed("write", started).seconds}
-    receipt = Receipt(counts, by_shard, seconds, batch.device, len(batch.digests))
-    dataset.write_receipt(unit.number, receipt)
+    receipt = Receipt(counts, by_shard, seconds, batch.device, unit.unread)
+    dataset.write_unit(unit.number, tables, receipt)
     for name, amount in _counters(receipt).items():
         Metrics.counter("mainevent", name).inc(amount)
     return unit.number
@@ -78,14 +63,3 @@ def _counters(receipt: Receipt) -> dict[str, int]:
         **{f"fallbacks_{status}": count for status, count in counts.fallbacks.items()},
         **{f"{stage}_ms": round(1000 * seconds) for stage, seconds in receipt.seconds.items()},
     }
-
-
-def _commit(tally: Any, dataset: Dataset, stories: Stories | None, are_new: bool) -> int:
-    if stories and are_new:
-        stories = replace(
-            stories,
-            count=tally.stories,
-            copies=tally.copies,
-            seconds=round(tally.seconds, 3),
-        )
-    return dataset.commit(stories).exit_status

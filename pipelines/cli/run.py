@@ -74,8 +74,12 @@ def main(arguments: Namespace) -> int:
     with exclusively(output):
         plan = job.plan(inputs, output, overwrite=arguments.overwrite)
         manifest = job.run(plan)
-    if manifest.status == "running":
-        _show([f"Submitted. {plan.dataset.url}/_manifest.json will say when the job is done."])
+    if manifest is None:
+        _show(
+            [
+                f"Submitted. The job is done when {plan.dataset.url}/_manifest.json says so of the run {plan.manifest.run}."
+            ]
+        )
         return DONE
     _show(closing_lines(plan, manifest, time.perf_counter() - started))
     return manifest.exit_status

@@ -12,31 +12,31 @@ _SHOWN = 3
 
 
 def plan_lines(plan: Plan) -> list[str]:
-    waiting = Counter[str]()
-    for unit in plan.pending:
-        for piece in unit.slices:
-            waiting[piece.shard] += piece.stop - piece.start
-    lines = []
-    for shard in plan.manifest.shards:
-        if shard.given or waiting[shard.url]:
-            verb = "read" if waiting[shard.url] else "skip"
-            line = f"{verb}  {waiting[shard.url]:>9,} of {shard.records:>9,} records  {shard.url}"
-            lines.append(f"{line}: {shard.problem}" if shard.problem else line)
-    skipped = sum(unit.records for unit in plan.manifest.units) - plan.records
+    """From the listing alone, so a file that is read may turn out to be known."""
+    urls = {file.url for file in plan.to_scan}
+    lines = [
+        f"skip  {file.records:>13,} records  {file.url}"
+        for file in plan.manifest.files
+        if file.given and file.url not in urls
+    ]
+    lines += [f"read  {file.size:>13,} bytes    {file.url}" for file in plan.to_scan]
+    finished = sum(unit.records for unit in plan.manifest.finished_units)
     return [
         *lines,
-        f"Would read {plan.records:,} records in {len(plan.pending):,} units into {plan.dataset.url},"
-        f" and skip {skipped:,} that are finished.",
+        *plan.manifest.problems,
+        f"Would read {len(urls):,} {'file' if len(urls) == 1 else 'files'} into {plan.dataset.url},"
+        f" and skip {finished:,} records that are finished.",
     ]
 
 
 def closing_lines(plan: Plan, manifest: Manifest, seconds: float) -> list[str]:
-    counts = manifest.counts
+    counts, earlier = manifest.counts, {unit.number for unit in plan.manifest.finished_units}
+    new = sum(unit.records for unit in manifest.units if unit.number not in earlier)
     lines = [
         f"Articles   {counts.events:,} in {plan.dataset.url.removeprefix('file://')}/events",
         f"Rejects    {by_count(counts.reject_reasons) or 'none'}",
     ]
-    for reject in plan.dataset.first_rows(REJECTS, 1):
+    for reject in plan.dataset.first_rows(manifest, REJECTS, 1):
         lines.append(
             f"           such as record {reject['record']:,} of {reject['shard']}: {reject['detail']}"
         )
@@ -46,19 +46,24 @@ def closing_lines(plan: Plan, manifest: Manifest, seconds: float) -> list[str]:
         )
     if counts.abstract_statuses:
         lines.append(f"Abstracts  {by_count(counts.abstract_statuses)}")
-    if plan.records < counts.records:
+    if new < counts.records:
+        lines.append(f"Skipped    {counts.records - new:,} records that an earlier run finished")
+    shards = Counter(file.shard for file in manifest.files if file.given and file.shard)
+    if repeats := shards.total() - len(shards):
         lines.append(
-            f"Skipped    {counts.records - plan.records:,} records that an earlier run finished"
+            f"Repeats    {repeats:,} of the files hold only records that another holds too"
         )
-    if plan.records:
+    if new:
         lines.append(
-            f"Rate       {plan.records / seconds:,.1f} a second on {manifest.device}, in {seconds:,.1f} s"
+            f"Rate       {new / seconds:,.1f} a second on {manifest.device}, in {seconds:,.1f} s"
         )
     if counts.unreadable_dates:
         lines.append(
             f"Dates      {counts.unreadable_dates:,} could not be read, and are null. For ones like 01/02/2026, see --dates"
         )
-    first = plan.dataset.first_rows(EVENTS, MOST_RECORDS if plan.dataset.kept_columns else _SHOWN)
+    first = plan.dataset.first_rows(
+        manifest, EVENTS, MOST_RECORDS if plan.dataset.kept_columns else _SHOWN
+    )
     for column in plan.dataset.kept_columns:
         if first and all(event[column] is None for event in first):
             lines.append(f"Keep       {column!r} is null in the first {len(first):,} articles")

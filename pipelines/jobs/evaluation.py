@@ -22,12 +22,14 @@ def evaluate(examples: Sequence[Example], evaluator: Evaluator, cluster: Cluster
     batches = [
         examples[start : start + _BATCH_SIZE] for start in range(0, len(examples), _BATCH_SIZE)
     ]
-    lanes = min(
+    workers = min(
         len(batches),
-        cluster.lanes_for(_seconds_for(examples, evaluator)) if cluster.is_local else cluster.size,
+        cluster.workers_for(_seconds_for(examples, evaluator))
+        if cluster.is_local
+        else cluster.size,
     )
     with progress_bar("Articles", len(examples)) as show:
-        if cluster.is_local and lanes == 1:
+        if cluster.is_local and workers == 1:
             results: list[Result] = []
             for batch in batches:
                 results += evaluator(batch)
@@ -47,7 +49,7 @@ def evaluate(examples: Sequence[Example], evaluator: Evaluator, cluster: Cluster
                 )
 
             cluster.run(
-                build, lanes, lambda: show(min(len(examples), scratch.count() * _BATCH_SIZE))
+                build, workers, lambda: show(min(len(examples), scratch.count() * _BATCH_SIZE))
             )
             return list(scratch.read(len(batches)))
 

@@ -11,11 +11,11 @@ from ...models.errors import MainEventError, UsageError
 from ...models.runtime.stores import open_store
 from ...storage.input.formats import codec_of
 from ...storage.input.reading import read_articles
-from ...storage.input.shards import list_shards, write_file
-from ...storage.input.survey import survey_all
-from ...storage.input.units import MOST_RECORDS, into_lanes, plan_units
+from ...storage.input.scan import Scanner
+from ...storage.input.shards import list_files, write_file
+from ...storage.input.units import MOST_RECORDS, Slice, Unit, UnitSize, pack
 from ...storage.outcome import DONE, DONE_WITH_PROBLEMS, too_many_rejects
-from ...storage.scratch import scratch_in
+from ...storage.scratch import Scratch, scratch_in
 from ...transforms.label import Label, Labelled, Labeller
 from ...transforms.spread import Spread
 from ..runner.cluster import Cluster
@@ -41,34 +41,42 @@ def label(
     inputs: Sequence[str], output: str, labeller: Labeller, cluster: Cluster, *, overwrite: bool
 ) -> Outcome:
     _check_output(output, overwrite)
-    surveys = survey_all(list_shards(inputs), labeller.reader)
-    if damaged := [survey for survey in surveys if survey.problem]:
-        raise MainEventError(f"{damaged[0].shard.url}: {damaged[0].problem}")
-    if not any(
-        labeller(record).line
-        for record in islice(read_articles(inputs, labeller.reader), MOST_RECORDS)
-    ):
-        raise UsageError("the data has no summaries: name their field with --field summary=NAME")
-
-    units = plan_units(surveys, 0, cluster.size)
-    records, left_out = sum(unit.records for unit in units), Counter[str]()
-    lanes = into_lanes(units, cluster.lanes_for(records * _SECONDS))
-    with (
-        scratch_in(cluster.temporary_folder, Labelled) as scratch,
-        progress_bar("Units", len(units)) as show,
-    ):
+    with scratch_in(cluster.temporary_folder, Labelled) as scratch:
+        units = _units(inputs, labeller, scratch, cluster.size)
+        first = islice(read_articles(inputs, labeller.reader), MOST_RECORDS)
+        if not any(labeller(record).line for record in first):
+            raise UsageError(
+                "the data has no summaries: name their field with --field summary=NAME"
+            )
+        records = sum(own.stop - own.start for unit in units for own, _ in unit.slices)
+        left_out = Counter[str]()
 
         def build(pipeline: beam.Pipeline) -> None:
-            _ = pipeline | "Spread" >> Spread(lanes) | "Label" >> Label(labeller, scratch)
+            _ = pipeline | "Spread" >> Spread(units) | "Label" >> Label(labeller, scratch)
 
         def lines() -> Iterator[bytes]:
             for line, reason in scratch.read(len(units)):
                 left_out.update([reason] if reason else [])
                 yield f"{line}\n".encode() if line else b""
 
-        cluster.run(build, len(lanes), lambda: show(scratch.count()))
+        with progress_bar("Units", len(units)) as show:
+            workers = min(len(units), cluster.workers_for(records * _SECONDS))
+            cluster.run(build, workers, lambda: show(scratch.count()))
         write_file(output, lines())
     return Outcome(records - left_out.total(), left_out)
+
+
+def _units(
+    inputs: Sequence[str], labeller: Labeller, scratch: Scratch[Labelled], workers: int
+) -> list[Unit]:
+    files = list_files(inputs)
+    size = UnitSize.for_files(files, workers)
+    slices = []
+    for scan in Scanner(labeller.reader, size, scratch.save)(files):
+        if scan.problem:
+            raise MainEventError(f"{scan.file.url}: {scan.problem}")
+        slices += [(Slice(scan.file.url, each.start, each.stop), each) for each in scan.pieces]
+    return [Unit(number, joined) for number, joined in enumerate(pack(slices, size))]
 
 
 def _check_output(url: str, overwrite: bool) -> None:

@@ -1,23 +1,33 @@
-"""The nightly job: plan the units, then read, extract, abstract, write and commit."""
+"""The nightly job: list, scan, plan, read, extract, abstract, write and commit."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, cast
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from ... import models
 from ...models.abstractive.abstractor import Abstractor
 from ...models.abstractive.settings import AbstractSettings
+from ...models.errors import MainEventError
 from ...models.event import weights
 from ...models.extractive.extractor import Extractor
 from ...models.runtime.devices import choose_device
 from ...storage.input.articles import ArticleReader
-from ...storage.input.shards import canonical_url, list_shards
-from ...storage.input.units import into_lanes
+from ...storage.input.scan import Scanner, into_tasks
+from ...storage.input.shards import canonical_url
+from ...storage.input.units import UnitSize, unpacked_size
+from ...storage.output.commit import commit
 from ...storage.output.dataset import Dataset
 from ...storage.output.events import kept_columns
 from ...storage.output.folder import Folder
+from ...storage.output.ledger import old_checksums
 from ...storage.output.manifest import Manifest
 from ...storage.output.plan import Plan, make_plan
+from ...storage.output.planning import Planner
+from ...storage.output.progress import Progress
 from ..runner.cluster import Cluster
 from ..terminal import progress_bar
 
@@ -26,6 +36,8 @@ if TYPE_CHECKING:
 
 # Rough costs of an article, to judge whether starting workers pays.
 _EXTRACT_SECONDS, _ABSTRACT_SECONDS, _STORY_SECONDS = 0.002, 0.04, 0.0004
+_ARTICLE_BYTES = 2000
+_MODELS = Path(models.__file__).parent
 
 
 @dataclass(frozen=True)
@@ -42,74 +54,69 @@ class NightlyJob:
         dataset = Dataset(
             Folder(canonical_url(output)), tuple(kept_columns(self.reader.keep).values())
         )
-        shards = list_shards(inputs, outside=dataset.url)
+        plan = make_plan(dataset, inputs, self._settings(), overwrite=overwrite)
         if self.abstracts and self.cluster.is_local:
             choose_device(self.device)  # so that a missing GPU stops the run before it starts
-        return make_plan(
-            dataset,
-            shards,
-            self.reader,
-            self._settings(),
-            workers=self.cluster.size,
-            overwrite=overwrite,
-        )
+        return plan
 
-    def run(self, plan: Plan) -> Manifest:
+    def run(self, plan: Plan) -> Manifest | None:
+        """None if the job was submitted, and has not ended yet."""
+        if plan.is_complete and not self.cluster.is_template:
+            plan.start()
+            return commit(plan.dataset, plan.manifest)
         t5 = self._abstractor
-        if plan.pending and t5 and t5.checkpoint.kind == "t5" and self.cluster.is_local:
+        if plan.to_scan and t5 and t5.checkpoint.kind == "t5" and self.cluster.is_local:
             t5.build_graphs(choose_device(self.device))  # here, to keep workers small
-        if not (plan.pending or plan.stories or self.cluster.is_template):
-            plan.record()
-            return plan.dataset.commit(plan.manifest.stories)
+        workers, progress = self._workers_for(plan), Progress(plan.dataset)
 
-        seconds = plan.records * (_EXTRACT_SECONDS + _ABSTRACT_SECONDS * bool(self.abstracts))
-        if plan.stories:
-            seconds += _STORY_SECONDS * sum(unit.records for unit in plan.manifest.units)
-        workers = min(
-            self.cluster.lanes_for(seconds),
-            max(len(plan.pending), plan.stories.parts if plan.stories else 1),
-        )
-        with progress_bar("Articles", plan.records) as show:
+        def prepare(pipeline: "beam.Pipeline") -> None:
+            self.build(pipeline, plan, workers)
+            plan.start()  # last, so that a wrong Beam option leaves the output as it was
+            if plan.is_complete:  # and yet there is a job, which looks for its manifest
+                plan.dataset.write_manifest(plan.manifest)
 
-            def watch() -> None:
-                finished = plan.dataset.finished_units()
-                show(sum(unit.records for unit in plan.pending if unit.number in finished))
-
-            def prepare(pipeline: "beam.Pipeline") -> None:
-                self.build(pipeline, plan, workers)
-                plan.record()  # last, so that a wrong Beam option leaves the output as it was
-
-            self.cluster.run(prepare, workers, watch)
-        return cast(Manifest, plan.dataset.read_manifest())
+        try:
+            with progress_bar("Articles", None) as show:
+                watch = (lambda: show(*progress.look())) if sys.stderr.isatty() else lambda: None
+                self.cluster.run(prepare, workers, watch)
+        except MainEventError:
+            plan.undo_if_unused()
+            raise
+        return plan.dataset.committed()
 
     def build(self, pipeline: "beam.Pipeline", plan: Plan, workers: int) -> None:
         # Imported here, so that a run with nothing left to do never loads Beam.
         from ...transforms.abstract import AbstractBatches
+        from ...transforms.commit import Commit
         from ...transforms.extract import ExtractBatches
+        from ...transforms.plan import Migrate, PlanUnits
         from ...transforms.read import ReadUnits
-        from ...transforms.regrouping import Regrouping
-        from ...transforms.spread import Spread
         from ...transforms.stories import WriteStories
-        from ...transforms.write import Commit, WriteUnits
+        from ...transforms.write import WriteUnits
 
-        dataset, earlier = plan.dataset, plan.manifest.stories
+        dataset, size = plan.dataset, UnitSize.for_files(plan.to_scan, workers)
+        scanner = Scanner(self.reader, size, dataset.spool, old_checksums(plan.manifest))
+        planner = Planner(dataset, size, version("mainevent"), plan.is_first)
         batches = (
             pipeline
-            | "Spread" >> Spread(into_lanes(plan.pending, workers))
-            | "Read" >> ReadUnits(self.reader)
+            | "Migrate" >> Migrate(dataset, self.extractor, plan.manifest.outdated, plan.undigested)
+            | "Plan" >> PlanUnits(into_tasks(plan.to_scan, workers), scanner, planner)
+            | "Read" >> ReadUnits(dataset, self.reader)
             | "Extract" >> ExtractBatches(self.extractor, self.stories)
         )
         if t5 := self._abstractor:
             batches |= "Abstract" >> AbstractBatches(
                 t5.settings, t5.checkpoint.revision, self.device, self.accelerator
             )
-        written = batches | "Write" >> WriteUnits(dataset)
-        if plan.stories:
-            steps = Regrouping(
-                dataset, self.extractor, plan.stories.parts, earlier.turn if earlier else None
-            )
-            written |= "Stories" >> WriteStories(steps, plan.undigested_units(), workers)
-        _ = written | "Commit" >> Commit(dataset, plan.stories or earlier, bool(plan.stories))
+        stories = WriteStories(self.extractor, workers) if self.stories else None
+        _ = batches | "Write" >> WriteUnits(dataset) | "Commit" >> Commit(dataset, stories)
+
+    def _workers_for(self, plan: Plan) -> int:
+        new = max(len(plan.to_scan), unpacked_size(plan.to_scan) // _ARTICLE_BYTES)
+        old = sum(unit.records for unit in plan.manifest.finished_units)
+        seconds = new * (_EXTRACT_SECONDS + _ABSTRACT_SECONDS * bool(self.abstracts))
+        seconds += (new + old) * _STORY_SECONDS * self.stories
+        return max(1, min(self.cluster.workers_for(seconds), new + old))
 
     @cached_property
     def _abstractor(self) -> Abstractor | None:
@@ -124,6 +131,7 @@ class NightlyJob:
                 "style": checkpoint.style,
                 "revision": checkpoint.revision,
                 "max_tokens": self._abstractor.max_tokens,
+                "has_shipped_adapter": any(_MODELS in path.parents for path in checkpoint.adapters),
             }
         return {
             "methods": self.extractor.methods,

@@ -8,15 +8,15 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ...models.errors import MainEventError, UsageError
-from .logs import cause_of
+from ...models.errors import UsageError
+from .logs import failure_of
 from .worker_pool import WorkerPool
 
 if TYPE_CHECKING:
     import apache_beam as beam
 
 _WORTH_WORKERS = 10  # seconds of work; starting them takes about 4
-_REMOTE_LANES = 256
+_USUAL_CLUSTER = 256  # workers; a guess that only sets how finely a small input is cut
 _LOCAL_RUNNERS = ("direct", "directrunner", "fnapirunner")
 
 
@@ -49,29 +49,29 @@ class Cluster:
 
     @property
     def size(self) -> int:
-        """How many pieces of work may run at once."""
+        """How many workers there may be."""
         if self.workers or not self.is_local:
-            return self.workers or _REMOTE_LANES
+            return self.workers or _USUAL_CLUSTER
         return (
             len(os.sched_getaffinity(0))
             if hasattr(os, "sched_getaffinity")
             else os.cpu_count() or 1
         )
 
-    def lanes_for(self, seconds: float) -> int:
+    def workers_for(self, seconds: float) -> int:
         return 1 if self.is_local and not self.workers and seconds < _WORTH_WORKERS else self.size
 
     def run(
-        self, build: Callable[["beam.Pipeline"], None], lanes: int, watch: Callable[[], None]
+        self, build: Callable[["beam.Pipeline"], None], workers: int, watch: Callable[[], None]
     ) -> None:
         """Builds the pipeline and runs it, calling `watch` now and then."""
         if not self.is_local:
             self._submit(build)
             return
-        with closing(WorkerPool(lanes if lanes > 1 else 0)) as pool:
+        with closing(WorkerPool(workers if workers > 1 else 0)) as pool:
             from .local_runner import run_locally
 
-            run_locally(build, self.beam_options, lanes, pool, watch)
+            run_locally(build, self.beam_options, workers, pool, watch)
 
     def _submit(self, build: Callable[["beam.Pipeline"], None]) -> None:
         from apache_beam import Pipeline
@@ -90,7 +90,7 @@ class Cluster:
             if waits and (state := result.wait_until_finish()) != PipelineState.DONE:
                 raise RuntimeError(f"it ended in the state {state}")
         except Exception as error:
-            raise MainEventError(f"the job failed: {cause_of(error)}") from error
+            raise failure_of(error) from error
 
     def _option(self, name: str) -> str | None:
         """Read without Beam, which takes seconds to import."""

@@ -21,8 +21,7 @@ from apache_beam.runners.portability.fn_api_runner.worker_handlers import (
 )
 from google.protobuf import json_format
 
-from ...models.errors import MainEventError
-from .logs import cause_of
+from .logs import failure_of
 from .worker_pool import WorkerPool
 
 _WATCH_SECONDS = 0.5
@@ -50,7 +49,7 @@ def run_locally(
             pool.require_alive()
             watch()
     if error := outcome.exception():
-        raise MainEventError(f"the job failed: {cause_of(error)}") from error
+        raise failure_of(error) from error
 
 
 class _Worker(GrpcWorkerHandler):

@@ -5,6 +5,8 @@ import os
 import re
 import threading
 
+from ...models.errors import MainEventError, UsageError
+
 
 def configure_logs() -> None:
     """Only mainevent's own warnings, since Beam raises whatever it logs as an error.
@@ -27,6 +29,14 @@ def cause_of(error: BaseException) -> str:
     """The last line of a worker's traceback, without Beam's wrapping."""
     last_line = (str(error).strip().splitlines() or [repr(error)])[-1]
     return re.sub(r"^(?:[\w.]+Error: )+| ?\[while running .*", "", last_line)
+
+
+def failure_of(error: BaseException) -> MainEventError:
+    """A runner hands back only text. Wrong usage that a worker found is still wrong usage."""
+    last_line = str(error).strip().rpartition("\n")[2]
+    if isinstance(error, UsageError) or re.match(r"(?:[\w.]+: )*[\w.]*UsageError: ", last_line):
+        return UsageError(cause_of(error))
+    return MainEventError(f"the job failed: {cause_of(error)}")
 
 
 def _log_thread_failure(failure: threading.ExceptHookArgs) -> None:

@@ -15,7 +15,7 @@ from ...models.errors import RejectedError, UsageError
 from .articles import Article, ArticleReader, Reject
 from .dates import DAY_FIRST, MONTH_FIRST
 from .formats.format import pack
-from .formats.parquet import PARQUET, _records
+from .formats.parquet import PARQUET, records_of
 
 NO_FILE = "-"  # the `shard` of an article that came from no file
 
@@ -44,7 +44,7 @@ def _json_records(source: Any) -> Iterator[bytes]:
         import pyarrow as pa
 
         batches = pa.RecordBatchReader.from_stream(source)
-        return (record for batch in batches for record in _records(batch))
+        return (record for batch in batches for record in records_of(batch))
     if isinstance(source, str | bytes | os.PathLike | Mapping) or not isinstance(source, Iterable):
         raise UsageError(
             f"expected a list of dicts, a data frame or an Arrow table, not a {type(source).__name__}"

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from ...models.errors import UsageError
 from .articles import Article, ArticleReader, Reject
 from .formats import Format, format_of
-from .shards import list_shards, read_records
-from .survey import missing_text_message
+from .shards import list_files, read_records
 
 UNREADABLE = "unreadable"  # the reason of a reject that stands for the rest of its file
 _MOST_HELD = 100_000
+_HAS_TEXT = ("empty_text", "invalid_text")  # reasons that show the field to be there
 
 
 def read_articles(inputs: Iterable[str], reader: ArticleReader) -> Iterator[Article | Reject]:
@@ -17,13 +17,13 @@ def read_articles(inputs: Iterable[str], reader: ArticleReader) -> Iterator[Arti
 
 
 def read_files(inputs: Iterable[str], reader: ArticleReader) -> Iterator[Article | Reject]:
-    for shard in list_shards(inputs):
+    for file in list_files(inputs):
         try:
-            kind = format_of(shard.url)
+            kind = format_of(file.url)
         except ValueError as error:
-            yield Reject(shard.url, 0, None, UNREADABLE, str(error))
+            yield Reject(file.url, 0, None, UNREADABLE, str(error))
         else:
-            yield from read_stream(shard.url, read_records(shard.url, reader.hints), kind, reader)
+            yield from read_stream(file.url, read_records(file.url, reader.hints), kind, reader)
 
 
 def read_stream(
@@ -40,20 +40,18 @@ def read_stream(
 
 
 def requiring_text(results: Iterator[Article | Reject]) -> Iterator[Article | Reject]:
-    """Stops with one message where every record would be rejected for its text field's name."""
+    """Stops with one message where some record lacks the text field, and none has it."""
     held: list[Reject] = []
     for result in results:
-        if isinstance(result, Reject) and result.reason == UNREADABLE and not held:
-            yield result
-        elif (
-            isinstance(result, Reject)
-            and result.reason == "missing_text"
-            and len(held) < _MOST_HELD
-        ):
-            held.append(result)
-        else:
+        if not isinstance(result, Reject) or result.reason in _HAS_TEXT or len(held) == _MOST_HELD:
             yield from (*held, result)
             yield from results
             return
+        if held or result.reason == "missing_text":
+            held.append(result)
+        else:
+            yield result
     if held:
-        raise UsageError(missing_text_message(held[0]))
+        raise UsageError(
+            f"{held[0].shard} has no text field: name it with --field text=NAME ({held[0].detail})"
+        )

@@ -12,7 +12,7 @@ from io import BufferedReader
 from pathlib import Path
 from posixpath import basename, dirname
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar, cast
+from typing import IO, Any, TypeVar, cast
 
 from fsspec import AbstractFileSystem
 from fsspec.callbacks import Callback
@@ -34,11 +34,17 @@ B = TypeVar("B")
 
 
 @dataclass(frozen=True)
-class Shard:
+class InputFile:
     """`stamp` changes when the file does, and perhaps when it does not."""
 
     url: str
     stamp: str
+
+    @property
+    def size(self) -> int:
+        """In bytes, or 0 where the store does not tell."""
+        size = self.stamp.partition("/")[0]
+        return int(size) if size.isdigit() else 0
 
 
 def canonical_url(url: str) -> str:
@@ -46,23 +52,30 @@ def canonical_url(url: str) -> str:
     return url_in(store, path, url)
 
 
-def list_shards(inputs: Iterable[str], outside: str | None = None) -> list[Shard]:
-    """Every file that the inputs name, once, in their order. Those under `outside` are left out."""
-    shards: dict[str, Shard] = {}
+def list_files(
+    inputs: Iterable[str], outside: str | None = None, gone: list[str] | None = None
+) -> list[InputFile]:
+    """Every file that the inputs name, once, in their order. Those under `outside` are left out.
+
+    An input that names no file is an error, or with `gone`, a line in that list.
+    """
+    files: dict[str, InputFile] = {}
     for given in inputs:
         found = [
-            (real, shard)
-            for real, shard in _expand(given, set())
+            (real, file)
+            for real, file in _expand(given, set())
             if not outside or not real.startswith(f"{outside}/")
         ]
-        if not found:
+        if not found and gone is not None:
+            gone.append(f"no input at {given}")
+        elif not found:
             raise MainEventError(
                 f"no input at {given}: give a file, a folder with files, or a glob in quotes"
             )
-        for real, shard in found:  # of a file's names, the first that gives a format
-            if real not in shards or not ending_of(shards[real].url):
-                shards[real] = shard
-    return list(shards.values())
+        for real, file in found:  # of a file's names, the first that gives a format
+            if real not in files or not ending_of(files[real].url):
+                files[real] = file
+    return list(files.values())
 
 
 def current_stamp(url: str) -> str | None:
@@ -77,17 +90,29 @@ def current_stamp(url: str) -> str | None:
 
 def read_records(url: str, hints: Hints) -> Iterator[bytes]:
     kind = format_of(url)
-    with _opened(url) as stream:
+    with opened(url) as (stream, _):
         yield from kind.split(stream, hints)
 
 
+def read_bytes(url: str, start: int | None = None, stop: int | None = None) -> bytes:
+    store, path = _locate(url)
+    return cast(bytes, store.cat_file(path, start=start, end=stop))
+
+
+def open_unbuffered(url: str) -> IO[Any]:
+    """For readers that fetch just the ranges they need."""
+    store, path = _locate(url)
+    return cast(IO[Any], store.open(path, "rb", cache_type="none"))
+
+
 @contextmanager
-def _opened(url: str) -> Iterator[BufferedReader]:
+def opened(url: str) -> Iterator[tuple[BufferedReader, bool]]:
+    """The file's content, and whether an offset in that is one in the file."""
     store, path = _locate(url)
     with store.open(path, "rb", block_size=_DOWNLOAD) as file:
         details = getattr(file, "details", {}) if "gcs" in store.protocol else {}
         if details.get("contentEncoding") != "gzip":
-            yield unpacked(file, codec_of(url))
+            yield unpacked(file, codec_of(url)), not codec_of(url)
             return
     # GCS unpacks such an object as it sends it, so neither its size nor a range of it is true.
     with TemporaryDirectory() as folder:
@@ -97,11 +122,11 @@ def _opened(url: str) -> Iterator[BufferedReader]:
         store.get_file(path, f"{folder}/copy", callback=limit, concurrency=1)
         with open(f"{folder}/copy", "rb") as file:
             own_codec = None if codec_of(url) == ".gz" else codec_of(url)
-            yield unpacked(file, ".gz" if file.peek().startswith(_GZIP_START) else own_codec)
+            yield unpacked(file, ".gz" if file.peek().startswith(_GZIP_START) else own_codec), False
 
 
 def _locate(url: str) -> tuple[AbstractFileSystem, str]:
-    """Undoes the escapes of `_local_shard`, unless they are the file's own name."""
+    """Undoes the escapes of `_local_file`, unless they are the file's own name."""
     store, path = open_store(url)
     if isinstance(store, LocalFileSystem) and not os.path.lexists(path):
         path = os.path.realpath(_ESCAPED.sub(lambda byte: chr(0xDC00 + int(byte[1], 16)), path))
@@ -127,12 +152,12 @@ def side_by_side(read: Callable[[A], B], items: Sequence[A], place: str) -> list
         return list(pool.map(read, items))
 
 
-def _expand(given: str, followed: set[str]) -> Iterator[tuple[str, Shard]]:
-    """Each shard, after the one URL that its file has without links."""
+def _expand(given: str, followed: set[str]) -> Iterator[tuple[str, InputFile]]:
+    """Each file, after the one URL that its file has without links."""
     store, path = open_store(given)
     is_local = isinstance(store, LocalFileSystem)
     if is_local and os.path.isfile(path):
-        yield _local_shard(cast(str, store._strip_protocol(given)))  # a link keeps its name
+        yield _local_file(cast(str, store._strip_protocol(given)))  # a link keeps its name
         return
     is_pattern = has_magic(path) and not store.exists(path)
     matches = _glob(store, path) if is_pattern else {path: {}}
@@ -146,7 +171,7 @@ def _expand(given: str, followed: set[str]) -> Iterator[tuple[str, Shard]]:
                 continue
             if not is_local:
                 url = url_in(store, name, given)
-                yield url, Shard(url, stamp_of(files[name] or store.info(name)))
+                yield url, InputFile(url, stamp_of(files[name] or store.info(name)))
             elif os.path.isdir(real := os.path.realpath(name)):
                 if real not in followed and not Path(name).parent.resolve().is_relative_to(real):
                     followed.add(real)
@@ -154,16 +179,16 @@ def _expand(given: str, followed: set[str]) -> Iterator[tuple[str, Shard]]:
             elif os.path.exists(real) and not os.path.isfile(real):  # a pipe would never end
                 _LOG.warning("skipped %r, which is no regular file", name)
             else:
-                yield _local_shard(name)
+                yield _local_file(name)
 
 
-def _local_shard(name: str) -> tuple[str, Shard]:
+def _local_file(name: str) -> tuple[str, InputFile]:
     """A file goes by its real name, unless only a link's name gives its format."""
     real = os.path.realpath(name)
     has_own_ending = ending_of(name) in (None, ending_of(real))
     path = real if has_own_ending else os.path.join(os.path.realpath(dirname(name)), basename(name))
     escaped = _UNDECODED.sub(lambda byte: f"%{ord(byte[0]) - 0xDC00:X}", path)
-    return f"file://{real}", Shard(f"file://{escaped}", current_stamp(real) or "")
+    return f"file://{real}", InputFile(f"file://{escaped}", current_stamp(real) or "")
 
 
 def _glob(store: AbstractFileSystem, pattern: str) -> Listing:

@@ -1,30 +1,23 @@
-"""The output: its tables' parts, the receipts that mark units finished, and the commit."""
+"""The output: its manifest, and the parts that its units write."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import UTC, datetime
-from typing import Any, cast
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ...models.errors import UsageError
+from ...models.errors import MainEventError, UsageError
 from ...models.stored import read_stored
-from .folder import ASIDE, TURNS, Folder
-from .manifest import FORMAT_VERSION, MANIFEST_JSON, RECEIPT_JSON, Manifest, Receipt, Stories
+from ..input.shards import side_by_side
+from .folder import ASIDE, Folder
+from .layout import MANIFEST, SPOOL, is_own, part_name, staged, unit_parts
+from .lock import WRITER
+from .manifest import FORMAT_VERSION, MANIFEST_JSON, RECEIPT_JSON, Manifest, Receipt
+from .old_formats import converted
 from .tables import DIGESTS, EVENTS, LINKS, REJECTS, STORIES, schemas
 
-MANIFEST = "_manifest.json"
-GROUPINGS, EXCHANGE = "_work/groupings", "_work/exchange"
-_RECEIPTS = "_work/receipts"
-_UNIT_FILE = re.compile(
-    rf"(?:(?:{EVENTS}|{REJECTS}|{LINKS}|{DIGESTS})/part-|{_RECEIPTS}/)(\d{{6,}})\.(?:parquet|json)"
-)
-_OTHER_FILE = re.compile(
-    rf"(?:{EVENTS}|{REJECTS}|{LINKS})/part-empty\.parquet|{STORIES}/part-\d+-of-\d+\.parquet"
-    rf"|(?:{GROUPINGS}|{EXCHANGE})/[\d-]+\.arrow|{ASIDE}/[0-9a-f]{{32}}"
-)
+_RECEIPT = b"mainevent.receipt"  # a key of a part's metadata
 
 Row = Mapping[str, Any]
 
@@ -33,25 +26,47 @@ Row = Mapping[str, Any]
 class Dataset:
     folder: Folder
     kept_columns: tuple[str, ...] = ()
+    is_staged: bool = False  # whether it is built beside an earlier result, to replace that
 
     @property
     def url(self) -> str:
         return self.folder.url
 
+    def place(self, name: str) -> str:
+        """Where a file is until the commit. Digests need no staging, since no user reads them."""
+        return staged(name) if self.is_staged and not name.startswith(DIGESTS) else name
+
     def read_manifest(self) -> Manifest | None:
+        """One of an older format is converted, but not written."""
         try:
-            [data] = self.folder.read([MANIFEST])
+            [data] = self.folder.read([self.place(MANIFEST)])
         except (FileNotFoundError, NotADirectoryError):
             return None
         try:
-            return MANIFEST_JSON.validate_python(read_stored(data, FORMAT_VERSION, self.url))
+            fields = read_stored(data, FORMAT_VERSION, self.url)
+            if fields["format_version"] < FORMAT_VERSION:
+                return converted(fields, self.folder)
+            return MANIFEST_JSON.validate_python(fields)
         except (ValueError, KeyError, TypeError) as error:
             raise UsageError(
                 f"{self.url}/{MANIFEST} is not mainevent's: choose another OUTPUT"
             ) from error
 
+    def own_manifest(self) -> Manifest:
+        """The one that this run wrote when it started."""
+        manifest = self.read_manifest()
+        if manifest is None or manifest.run != self.folder.run:
+            raise MainEventError(f"a later run has taken over {self.url}, or its manifest is gone")
+        return manifest
+
+    def committed(self) -> Manifest | None:
+        """The output's manifest, if this run has finished it."""
+        manifest = replace(self, is_staged=False).read_manifest()
+        is_done = manifest and (manifest.run, manifest.status) == (self.folder.run, "done")
+        return manifest if is_done else None
+
     def write_manifest(self, manifest: Manifest) -> None:
-        self.folder.publish(MANIFEST, MANIFEST_JSON.dump_json(manifest, indent=1))
+        self.folder.publish(self.place(MANIFEST), MANIFEST_JSON.dump_json(manifest, indent=1))
 
     def refuse_strangers(self, *, is_ours: bool, overwrite: bool, has_stories: bool) -> None:
         """Others' files may lie beside a dataset, but never inside its tables."""
@@ -59,86 +74,72 @@ class Dataset:
             raise UsageError(f"{self.url} is a file: OUTPUT must be a folder")
         tables = (EVENTS, REJECTS, STORIES, LINKS) if has_stories else (EVENTS, REJECTS)
         for name in self.folder.files():
-            is_own = (
-                name == MANIFEST or name.startswith((ASIDE, TURNS)) or (is_ours and _is_own(name))
-            )
-            if is_own or name.rpartition("/")[2].startswith("."):
+            # The last three are written before the first manifest.
+            if (is_ours and is_own(name)) or name.startswith(
+                (MANIFEST, WRITER, ASIDE, "_work/turns")
+            ):
+                continue
+            if name.rpartition("/")[2].startswith("."):
                 continue
             if name.partition("/")[0] in tables or not (is_ours or overwrite):
                 raise UsageError(
                     f"{self.url} holds {name}, which mainevent did not write: choose another OUTPUT"
                 )
 
-    def sweep(self, units: Iterable[int], *stories: Stories) -> None:
-        """Deletes what mainevent wrote here for anything but these units and these stories."""
-        live, kept = set(units), {name for each in stories for name in story_files(each)}
-        self.folder.remove([
-            name for name in self.folder.files() if _is_own(name) and _unit_of(name) not in live and name not in kept
-        ])  # fmt: skip
-
-    def finished_units(self) -> set[int]:
-        return set(self.units_in(_RECEIPTS))
-
-    def units_in(self, table: str) -> list[int]:
-        return sorted(
-            unit for name in self.folder.files(table) if (unit := _unit_of(name)) is not None
-        )
-
-    def planned_units_in(self, table: str) -> list[int]:
-        """Without any that a run which was taken over has written late."""
-        planned = {unit.number for unit in cast(Manifest, self.read_manifest()).units}
-        return [unit for unit in self.units_in(table) if unit in planned]
-
-    def lost_units(self) -> set[int]:
-        """Finished units of which a part has since been deleted."""
-        files = set(self.folder.files())
-        return {
-            unit
-            for unit, receipt in self._receipts(sorted(self.finished_units())).items()
-            for table, rows in (
-                (EVENTS, receipt.counts.events),
-                (REJECTS, receipt.counts.rejects),
-                (DIGESTS, receipt.digests),
-            )
-            if rows and part_name(table, unit) not in files
-        }
-
-    def has_whole(self, stories: Stories) -> bool:
-        links = [part_name(LINKS, unit) for unit in self.units_in(EVENTS)]
-        return {*links, *story_files(stories)} <= set(self.folder.files())
-
-    def write_unit(self, unit: int, tables: Mapping[str, Sequence[Row]]) -> None:
-        for table, rows in tables.items():
-            if rows:
-                self.write_part(part_name(table, unit), self.table_of(table, rows))
-
-    def write_receipt(self, unit: int, receipt: Receipt) -> None:
-        self.folder.publish(f"{_RECEIPTS}/{unit:06}.json", RECEIPT_JSON.dump_json(receipt))
-
-    def keep_story_parts(self, count: int) -> None:
-        kept = story_parts(count)
+    def sweep(self, is_unwanted: Callable[[str], bool]) -> None:
+        """Deletes only what mainevent wrote."""
         self.folder.remove(
-            [name for name in self.folder.files(STORIES) if _is_own(name) and name not in kept]
+            [name for name in self.folder.files() if is_own(name) and is_unwanted(name)]
         )
 
-    def commit(self, stories: Stories | None) -> Manifest:
-        """Adds up the receipts, and marks the manifest done."""
-        manifest = cast(Manifest, self.read_manifest())
-        units = [unit.number for unit in manifest.units]
-        receipts = list(self._receipts(units).values())
-        # An earlier run may have written late. The earlier ids stay, in case this is never done.
-        self.sweep(units, *filter(None, (stories, manifest.stories)))
-        for table in (EVENTS, REJECTS, LINKS) if stories else (EVENTS, REJECTS):
-            if not self.units_in(table):  # readers fail on a table without files
-                self.write_part(f"{table}/part-empty.parquet", self.table_of(table, []))
-        ids = [self.read_part(part_name(EVENTS, unit), ["id"]) for unit in self.units_in(EVENTS)]
-        repeats = sum(map(len, ids)) - len(pa.concat_tables(ids)["id"].unique()) if ids else 0
-        manifest.close(receipts, repeats, stories, datetime.now(UTC))
-        self.write_manifest(manifest)
-        return manifest
+    def spool(self, data: bytes) -> str:
+        return f"{self.url}/{self.folder.publish_in(SPOOL, data)}"
 
-    def first_rows(self, table: str, count: int) -> list[dict[str, Any]]:
-        parts = (self.read_part(part_name(table, unit)) for unit in self.units_in(table))
+    def write_unit(self, unit: int, tables: Mapping[str, pa.Table], receipt: Receipt) -> None:
+        """The events go last and hold the receipt, so an event that a reader sees is final."""
+        filled = [table for table in (DIGESTS, REJECTS, EVENTS) if len(tables[table])]
+        for table in filled:
+            metadata = {_RECEIPT: RECEIPT_JSON.dump_json(receipt)} if table == filled[-1] else {}
+            self.write_part(self.place(part_name(table, unit)), tables[table], metadata)
+
+    def read_receipt(self, unit: int) -> Receipt | None:
+        """None unless the unit is finished."""
+        for table in (EVENTS, REJECTS):
+            try:
+                with self.folder.open(self.place(part_name(table, unit))) as stream:
+                    text = (pq.read_metadata(stream).metadata or {}).get(_RECEIPT)
+            except FileNotFoundError:
+                continue
+            return RECEIPT_JSON.validate_json(text) if text else None
+        return None
+
+    def collect_receipts(self, manifest: Manifest) -> None:
+        """Brings the manifest's units into line with the parts that are there."""
+        files = set(self.folder.files())
+
+        def has(table: str, unit: int) -> bool:
+            return self.place(part_name(table, unit)) in files
+
+        for unit in manifest.units:  # a part may have been deleted
+            if unit.receipt and not has(
+                EVENTS if unit.receipt.counts.events else REJECTS, unit.number
+            ):
+                unit.receipt = None
+        unsure = [
+            unit
+            for unit in manifest.units
+            if not unit.receipt and (has(EVENTS, unit.number) or has(REJECTS, unit.number))
+        ]
+        receipts = side_by_side(lambda unit: self.read_receipt(unit.number), unsure, self.url)
+        for unit, receipt in zip(unsure, receipts, strict=True):
+            if receipt:
+                unit.slices = [each for each in unit.slices if each not in receipt.unread]
+                unit.receipt = receipt
+
+    def first_rows(self, manifest: Manifest, table: str, count: int) -> list[dict[str, Any]]:
+        parts = (
+            self.read_part(name) for name in unit_parts(manifest, table) if self.folder.has(name)
+        )
         return next((part.slice(0, count).to_pylist() for part in parts), [])
 
     def table_of(self, table: str, rows: Sequence[Row]) -> pa.Table:
@@ -148,35 +149,11 @@ class Dataset:
         with self.folder.open(name) as stream:
             return pq.ParquetFile(stream, pre_buffer=True).read(columns, use_threads=False)
 
-    def write_part(self, name: str, table: pa.Table) -> None:
+    def write_part(
+        self, name: str, table: pa.Table, metadata: Mapping[bytes, bytes] | None = None
+    ) -> None:
         sink = pa.BufferOutputStream()
-        pq.write_table(table, sink, compression="zstd")
+        with pq.ParquetWriter(sink, table.schema, compression="zstd") as writer:
+            writer.write_table(table)
+            writer.add_key_value_metadata(dict(metadata or {}))
         self.folder.publish(name, sink.getvalue().to_pybytes())
-
-    def _receipts(self, units: Sequence[int]) -> dict[int, Receipt]:
-        contents = self.folder.read([f"{_RECEIPTS}/{unit:06}.json" for unit in units])
-        return dict(zip(units, map(RECEIPT_JSON.validate_json, contents), strict=True))
-
-
-def part_name(table: str, unit: int) -> str:
-    return f"{table}/part-{unit:06}.parquet"
-
-
-def story_parts(count: int) -> list[str]:
-    return [f"{STORIES}/part-{number:02}-of-{count:02}.parquet" for number in range(count)]
-
-
-def grouping_name(turn: int) -> str:
-    return f"{GROUPINGS}/{turn:06}.arrow"
-
-
-def story_files(stories: Stories) -> list[str]:
-    return [*story_parts(stories.parts), grouping_name(stories.turn)]
-
-
-def _is_own(name: str) -> bool:
-    return bool(_UNIT_FILE.fullmatch(name) or _OTHER_FILE.fullmatch(name))
-
-
-def _unit_of(name: str) -> int | None:
-    return int(match[1]) if (match := _UNIT_FILE.fullmatch(name)) else None

@@ -1,182 +1,155 @@
-"""Decides what a run has to do, from its shards and from what its output already holds."""
+"""What the launcher decides from the listing and the manifest, without reading any input."""
 
 import json
-import math
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Any
 
-from ...models.errors import MainEventError, UsageError
-from ..input.articles import ArticleReader
-from ..input.shards import Shard, current_stamp
-from ..input.survey import Survey, require_text, survey_all
-from ..input.units import Unit, plan_units
+from ...models.errors import MainEventError
+from ..input.shards import InputFile, current_stamp, list_files
+from .commit import finish_swap
 from .dataset import Dataset
-from .manifest import Manifest, ShardEntry, Stories, Timings
-from .tables import DIGESTS, EVENTS
-
-_RECORDS_A_STORY_PART, _MOST_STORY_PARTS = 2500, 64
+from .layout import MANIFEST, SPOOL, STAGING, part_name, staged
+from .lock import WRITER, busy_error
+from .manifest import FileEntry, Manifest, Timings
+from .settings import Settings, require_same
+from .tables import DIGESTS, LINKS, STORIES
 
 
 @dataclass(frozen=True)
 class Plan:
     dataset: Dataset
-    manifest: Manifest
-    pending: list[Unit]
-    stories: Stories | None  # what is to be written, unless the tables are up to date or unwanted
+    manifest: Manifest  # as the run starts
+    earlier: Manifest | None  # the output's, as it was found
+    to_scan: list[InputFile]
+    undigested: list[int]  # finished units whose digests are missing
+    is_complete: bool  # whether the output needs no work
 
     @property
-    def records(self) -> int:
-        return sum(unit.records for unit in self.pending)
+    def is_first(self) -> bool:
+        """Whether the run starts a result, so that finding no record is a mistake."""
+        return self.earlier is None or self.dataset.is_staged
 
-    def undigested_units(self) -> list[int]:
-        """Finished units that format 1 wrote."""
-        return sorted(
-            self._finished.intersection(self.dataset.units_in(EVENTS)).difference(
-                self.dataset.units_in(DIGESTS)
-            )
-        )
+    def start(self) -> None:
+        """The first change that a run makes."""
+        dataset, root = self.dataset, replace(self.dataset, is_staged=False)
+        found = root.read_manifest()
+        if (found and found.run) != (self.earlier and self.earlier.run):
+            raise busy_error(dataset.url)
+        dataset.folder.take_over()
+        if found and found.incoming:
+            finish_swap(root, found)
+        # Only an `--overwrite` that goes on keeps what an earlier one staged.
+        goes_on = dataset.is_staged and self.manifest.units
+        stale = (staged(STORIES), staged(LINKS)) if goes_on else (STAGING,)
+        if not goes_on and dataset.folder.has(staged(MANIFEST)):
+            dataset.folder.remove([staged(MANIFEST)])  # first, so that it never names what is gone
+        dataset.sweep(lambda name: name.startswith((*stale, SPOOL)))
+        if not self.is_complete:
+            dataset.write_manifest(self.manifest)
 
-    def record(self) -> None:
-        """The first change that a run makes. The manifest goes first, so a crash loses nothing."""
-        self.dataset.folder.take_turn()
-        self.dataset.write_manifest(self.manifest)
-        self.dataset.sweep(self._finished, *filter(None, [self.manifest.stories]))
-
-    @property
-    def _finished(self) -> set[int]:
-        return {unit.number for unit in self.manifest.units} - {
-            unit.number for unit in self.pending
-        }
+    def undo_if_unused(self) -> None:
+        """A first run that failed before it planned any work leaves nothing behind."""
+        with suppress(MainEventError, OSError):  # the failure itself is the one to report
+            if self.earlier is None and not self.dataset.own_manifest().units:
+                self.dataset.sweep(lambda _: True)
+                self.dataset.folder.remove([MANIFEST, WRITER])
+                self.dataset.folder.prune()
 
 
 def make_plan(
-    dataset: Dataset, shards: Sequence[Shard], reader: ArticleReader, settings: dict[str, Any],
-    *, workers: int, overwrite: bool,
-) -> Plan:  # fmt: skip
-    """Reads, and writes nothing."""
-    dataset = replace(dataset, folder=dataset.folder.for_next_turn())
-    manifest = _starting_point(dataset, json.loads(json.dumps(settings)), overwrite)
-    finished = dataset.finished_units() - dataset.lost_units()
-    entries = {entry.url: replace(entry, given=False) for entry in manifest.shards}
-
-    # A shard of an unfinished unit matters even if this run was not given it.
-    given = {shard.url: shard for shard in shards}
-    waiting = {
-        piece.shard
-        for unit in manifest.units
-        if unit.number not in finished
-        for piece in unit.slices
-    }
-    others = [Shard(url, current_stamp(url) or "") for url in sorted(waiting - given.keys())]
-    doubtful = [
-        shard
-        for shard in (*shards, *others)
-        if (entry := entries.get(shard.url)) is None or entry.problem or entry.stamp != shard.stamp
-    ]
-    surveys = survey_all(doubtful, reader)
-    if not entries:
-        require_text(surveys)
-
-    fresh: list[Survey] = []
-    for survey in surveys:
-        url = survey.shard.url
-        entry = entries.get(url)
-        if entry is None or _starts_over(entry, survey, manifest.units, finished):
-            fresh.append(survey)
-            entries[url] = ShardEntry(
-                url, survey.shard.stamp, survey.checksum, len(survey.sizes), survey.problem
-            )
-        elif survey.checksum == entry.checksum:
-            entry.stamp, entry.problem = survey.shard.stamp, survey.problem
-    for url in given:
-        entries[url].given = True
-
-    manifest.shards = list(entries.values())
-    manifest.units = _without(manifest.units, {survey.shard.url for survey in fresh}, entries)
-    manifest.units += plan_units(fresh, manifest.next_unit, workers)
-    manifest.next_unit = max([manifest.next_unit, *(unit.number + 1 for unit in manifest.units)])
-    if not manifest.units:
-        first = manifest.shards[0]
-        raise MainEventError(
-            f"no records in the input: {first.url}: {first.problem or 'the file is empty'}"
-        )
-    pending = [unit for unit in manifest.units if unit.number not in finished]
-    return Plan(dataset, manifest, pending, _due_stories(dataset, manifest, bool(pending)))
-
-
-def _due_stories(dataset: Dataset, manifest: Manifest, has_work: bool) -> Stories | None:
-    if not manifest.settings["stories"]:
-        return None
-    units = zlib.crc32(str([(unit.number, unit.records) for unit in manifest.units]).encode())
-    earlier = manifest.stories
-    if earlier and earlier.units == units and not has_work and dataset.has_whole(earlier):
-        return None
-    records = sum(unit.records for unit in manifest.units)
-    return Stories(
-        dataset.folder.turn,
-        min(_MOST_STORY_PARTS, math.ceil(records / _RECORDS_A_STORY_PART)),
-        units,
-    )
-
-
-def _starting_point(dataset: Dataset, settings: dict[str, Any], overwrite: bool) -> Manifest:
-    earlier = dataset.read_manifest()
+    dataset: Dataset, inputs: Sequence[str], settings: Settings, *, overwrite: bool
+) -> Plan:
+    """Writes nothing."""
+    settings, earlier = json.loads(json.dumps(settings)), dataset.read_manifest()
+    # An output that was left unfinished is finished even if its input has gone since.
+    is_owed = earlier is not None and (earlier.status == "running" or bool(earlier.outdated))
+    problems: list[str] = []
+    files = list_files(inputs, dataset.url, gone=problems if is_owed and not overwrite else None)
     dataset.refuse_strangers(
         is_ours=earlier is not None, overwrite=overwrite, has_stories=settings["stories"]
     )
     manifest = Manifest(
-        written_by="mainevent", settings=settings, timings=Timings(datetime.now(UTC))
+        written_by="mainevent",
+        run=dataset.folder.run,
+        problems=problems,
+        timings=Timings(datetime.now(UTC)),
+        settings=settings,
+        given=zlib.crc32(repr(files).encode()),
+        next_unit=earlier.next_unit if earlier else 0,
     )
-    if earlier is None:
-        return manifest
-    if overwrite:
-        return replace(manifest, next_unit=earlier.next_unit)
-    for name in ("stories", "section_weights"):  # format 1 had neither
-        earlier.settings.setdefault(name, settings[name])
-    for name in sorted(settings.keys() | earlier.settings.keys()):
-        if (before := earlier.settings.get(name)) != (now := settings.get(name)):
-            raise UsageError(
-                f"{dataset.url} was made with {name} = {json.dumps(before)}, not {json.dumps(now)}:"
-                " use the same settings, another OUTPUT, or --overwrite"
-            )
+    base = earlier
+    if earlier and overwrite:
+        dataset = replace(dataset, is_staged=True)
+        base = None if earlier.incoming else dataset.read_manifest()
+        if base and (base.given, base.settings) != (manifest.given, settings):
+            base = None
+    elif earlier and earlier.units:
+        require_same(dataset.url, earlier.settings, settings)
+    if base and base.units:
+        manifest = _going_on(base, manifest)
+        if not base.incoming:  # or else its parts are on their way, and all are finished
+            dataset.collect_receipts(manifest)
+
+    to_scan = _files_to_scan(manifest, files)
+    names = set(dataset.folder.files())
+    manifest.outdated = [name for name in manifest.outdated if name in names]
+    undigested = [
+        unit.number
+        for unit in manifest.units
+        if settings["stories"] and unit.receipt and unit.receipt.counts.events
+        if part_name(DIGESTS, unit.number) not in names
+    ]
+    is_complete = (
+        base is not None
+        and base.status == "done"
+        and not (to_scan or undigested or manifest.outdated or needs_stories(manifest, names))
+        and manifest.finished_units == manifest.units
+    )
+    return Plan(dataset, manifest, earlier, to_scan, undigested, is_complete)
+
+
+def needs_stories(manifest: Manifest, files: set[str]) -> bool:
+    stories = manifest.stories
+    is_current = stories and stories.units == manifest.units_checksum and {*stories.files} <= files
+    return manifest.settings["stories"] and not is_current
+
+
+def _going_on(base: Manifest, new: Manifest) -> Manifest:
     return replace(
-        manifest,
-        shards=earlier.shards,
-        units=earlier.units,
-        next_unit=earlier.next_unit,
-        stories=earlier.stories,
+        new,
+        counts=base.counts,
+        stories=base.stories,
+        files=[replace(file, given=False) for file in base.files],
+        shards=base.shards,
+        units=base.units,
+        next_unit=base.next_unit,
+        outdated=base.outdated,
     )
 
 
-def _starts_over(entry: ShardEntry, survey: Survey, units: list[Unit], finished: set[int]) -> bool:
-    """Whether a known shard is planned anew. Raises where that would drop rows unasked."""
-    same_records = (survey.checksum, len(survey.sizes)) == (entry.checksum, entry.records)
-    if same_records and (entry.problem or not survey.problem):
-        return False
-    own = {unit.number for unit in units if any(piece.shard == entry.url for piece in unit.slices)}
-    if not own & finished:
-        return True
-    if entry.problem and len(survey.sizes) >= entry.records:
-        return True
-    if entry.problem and survey.problem and own <= finished:
-        return False  # this try got less far than the last, whose rows stay
-    raise UsageError(
-        f"{entry.url} has changed since its rows were written: restore it, or use another OUTPUT or --overwrite"
-    )
+def _files_to_scan(manifest: Manifest, given: Sequence[InputFile]) -> list[InputFile]:
+    """Those that are new, touched or damaged, or that may hold records without a row."""
+    entries = {entry.url: entry for entry in manifest.files}
+    shards, missing = {shard.url: shard for shard in manifest.shards}, manifest.missing()
+    starts = {hashes.first for url in missing if (hashes := shards[url].hashes)}
 
+    def is_wanted(entry: FileEntry) -> bool:
+        hashes = shards[entry.shard].hashes if entry.shard in shards else None
+        return entry.shard in missing or bool(hashes and hashes.first in starts)
 
-def _without(units: list[Unit], shards: set[str], entries: dict[str, ShardEntry]) -> list[Unit]:
-    """The units less these shards, with the stamps of files that were touched but not changed."""
-    kept = []
-    for unit in units:
-        slices = [
-            replace(piece, stamp=entries[piece.shard].stamp)
-            for piece in unit.slices
-            if piece.shard not in shards
-        ]
-        if slices:
-            kept.append(Unit(unit.number, tuple(slices)))
-    return kept
+    to_scan = []
+    for file in given:
+        if entry := entries.get(file.url):
+            entry.given = True
+        if not entry or entry.problem or entry.stamp != file.stamp or is_wanted(entry):
+            to_scan.append(file)
+    # What a stopped run began is finished, even if this run was not given it.
+    return to_scan + [
+        InputFile(entry.url, stamp)
+        for entry in manifest.files
+        if not entry.given and entry.shard in missing and not shards[entry.shard].is_given_up
+        if (stamp := current_stamp(entry.url))
+    ]

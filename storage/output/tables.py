@@ -10,7 +10,7 @@ import pyarrow as pa
 from ...models.event.event import Event, Int32
 
 EVENTS, REJECTS, STORIES, LINKS = "events", "rejects", "stories", "links"
-DIGESTS = "_work/digests"
+DIGESTS = "_index/digests"
 
 _ARROW_TYPES = {
     str: pa.string(),

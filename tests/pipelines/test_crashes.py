@@ -15,10 +15,11 @@ from mainevent.models.extractive.selection import Length
 from mainevent.pipelines.jobs.nightly import NightlyJob
 from mainevent.pipelines.runner.cluster import Cluster
 from mainevent.storage.input.articles import ArticleReader
+from mainevent.storage.output import folder
 from mainevent.storage.output.lock import exclusively
 
 KILLS = int(os.environ.get("MAINEVENT_KILLS", 6))
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="looks at /proc")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc or /dev/full")
 
 
 def start(path, out, workers=2):
@@ -46,21 +47,16 @@ def await_receipts(process, out, count):
 
 @on_linux
 def test_kills_at_random_moments_lose_no_row_and_double_none(cli, run, shard, out, tmp_path):
-    path = shard("a.jsonl", 8_000)
+    path = shard("a.jsonl", 3_000)
     cli("run", path, "-o", tmp_path / "unbroken", "--no-abstract", "--workers", 1)
     expected, generator, kills = rows(tmp_path / "unbroken"), random.Random(0), 0
     while kills < KILLS:
         out = tmp_path / f"out-{kills}"
         while True:
-            finished = set(out.glob("_work/receipts/*"))
-            times = {
-                name: when
-                for name, when in (part_times(out) if finished else {}).items()
-                if out / f"_work/receipts/{name[5:11]}.json" in finished
-            }
+            times = part_times(out) if receipts(out) else {}
             with start(path, out) as process:
                 if generator.random() < 0.75:
-                    await_receipts(process, out, len(finished) + generator.randrange(1, 6))
+                    await_receipts(process, out, len(times) + generator.randrange(1, 6))
                     time.sleep(generator.uniform(0, 0.3))
                 else:  # while it starts, plans or sweeps
                     time.sleep(generator.uniform(0, 3))
@@ -97,7 +93,7 @@ def test_ctrl_c_stops_in_one_line_and_the_job_resumes(run, shard, out, workers):
     assert [row["record"] for row in rows(out)] == list(range(8_000))
 
 
-@pytest.mark.parametrize("room", range(7))
+@pytest.mark.parametrize("room", range(0, 20, 2))
 def test_a_full_disk_is_named_and_leaves_no_half_file(run, shard, out, monkeypatch, room):
     path, writes = shard("a.jsonl", 130), iter(range(room))
 
@@ -114,12 +110,14 @@ def test_a_full_disk_is_named_and_leaves_no_half_file(run, shard, out, monkeypat
     assert [row["record"] for row in rows(out)] == list(range(130))
 
 
-def test_a_shard_that_changes_during_the_run_gives_no_mixed_rows(run, shard, out):
-    plan = job().plan([str(shard("a.jsonl", 100))], str(out))
-    path = shard("a.jsonl", 101)
-    with pytest.raises(MainEventError, match=r"a\.jsonl changed while the job was running"):
-        job().run(plan)
-    assert (run(path).status, len(rows(out))) == (0, 101)
+@on_linux
+def test_a_disk_that_is_full_from_the_start_is_named(run, shard, out, monkeypatch):
+    path = shard("a.jsonl", 3)
+    run(path)
+    with monkeypatch.context() as patch:
+        patch.setattr(folder, "open", lambda _, mode: open("/dev/full", mode), raising=False)  # noqa: SIM115
+        result = run(shard("b.jsonl", 3))
+    assert (result.status, "No space left" in result.err, len(rows(out))) == (1, True, 3)
 
 
 def test_a_second_run_on_this_machine_is_turned_away(run, shard, out):
@@ -130,17 +128,17 @@ def test_a_second_run_on_this_machine_is_turned_away(run, shard, out):
 
 def test_of_two_machines_that_plan_at_once_only_one_writes(shard, out):
     inputs = [str(shard("a.jsonl", 1000))]
-    first, second = job(1).plan(inputs, str(out)), job(2).plan(inputs, str(out))
-    first.record()
+    first, second = job().plan(inputs, str(out)), job().plan(inputs, str(out))
+    first.start()
     with pytest.raises(MainEventError, match="another run is writing"):
-        job(2).run(second)
-    assert len(manifest(out)["units"]) == len(first.pending) != len(second.pending)
+        job().run(second)
+    assert manifest(out)["run"] == first.manifest.run
 
 
 def test_a_later_run_from_another_machine_takes_over(shard, out):
     inputs = [str(shard("a.jsonl", 100))]
     earlier = job().plan(inputs, str(out))
-    earlier.record()
+    earlier.start()
     later = job(sentences=1)
     later.run(later.plan(inputs, str(out), overwrite=True))
     with pytest.raises(MainEventError, match="a later run has taken over"):

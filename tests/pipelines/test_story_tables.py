@@ -4,7 +4,7 @@ import pyarrow.parquet as pq
 import pytest
 from helpers import manifest, rows
 from mainevent.models.extractive.ranker import Ranker
-from mainevent.storage.output import plan
+from mainevent.transforms import regrouping
 from mainevent.transforms.regrouping import Regrouping
 
 
@@ -59,7 +59,7 @@ def test_the_tables(run, feed, articles, out):
 
 def test_the_order_and_the_layout_do_not_matter(cli, feed, articles, tmp_path, monkeypatch):
     cli("run", feed("all", *articles), "-o", tmp_path / "one", "--no-abstract")
-    monkeypatch.setattr(plan, "_RECORDS_A_STORY_PART", 4)
+    monkeypatch.setattr(regrouping, "_ARTICLES_A_PART", 4)
     cli(
         "run",
         *(feed(name, name) for name in reversed(articles)),
@@ -76,12 +76,12 @@ def test_the_order_and_the_layout_do_not_matter(cli, feed, articles, tmp_path, m
     assert (one, story_of(tmp_path / "one")) == (two, story_of(tmp_path / "two"))
 
 
-@pytest.mark.parametrize("fails_in", [None, "match", "assign", "link", "tell"])
+@pytest.mark.parametrize("fails_in", [None, "match", "assign", "link", "summarize"])
 def test_a_story_keeps_its_id_as_it_grows_even_past_a_crash(run, feed, out, monkeypatch, fails_in):
-    monkeypatch.setattr(plan, "_RECORDS_A_STORY_PART", 2)
+    monkeypatch.setattr(regrouping, "_ARTICLES_A_PART", 2)
     first = feed("first", "storm-3", "rates-2", "depot")
     run(first)
-    before = story_of(out)
+    told, before = stories(out), story_of(out)
     first.unlink()
     later = feed("later", "storm-1", "storm-2", "rates-1", "frog")
     if fails_in:
@@ -91,8 +91,7 @@ def test_a_story_keeps_its_id_as_it_grows_even_past_a_crash(run, feed, out, monk
                 Regrouping, fails_in, lambda *given, **named: (step(*given, **named), 1 / 0)
             )
             assert (run(later).status, manifest(out)["status"]) == (1, "running")
-        shown = [row["story_id"] for row in pq.read_table(out / "stories").to_pylist()]
-        assert len(set(shown)) == len(shown)
+        assert (stories(out), story_of(out)) == (told, before)
     assert run(later).status == 0
     assert before.items() < story_of(out).items()
     assert [story["size"] for story in stories(out)] == [3, 2, 1, 1]
@@ -103,7 +102,7 @@ def test_finished_stories_are_left_alone_and_lost_ones_made_again(run, feed, out
     run(path)
     expected, written = stories(out), manifest(out)["stories"]
     assert (run(path).status, manifest(out)["stories"]) == (0, written)
-    for table in ("stories", "links", "_work/digests"):
+    for table in ("stories", "links", "_index/digests"):
         next((out / table).iterdir()).unlink()
         assert (run(path).status, stories(out), len(rows(out, "links"))) == (0, expected, 3)
 
@@ -123,7 +122,7 @@ def test_no_stories(run, shard, out):
     run(path)
     assert "stories = true, not false" in run(path, "--no-stories").err
     assert run(path, "--no-stories", "--overwrite").status == 0
-    assert [*out.glob("stories/*"), *out.glob("links/*"), *out.glob("_work/digests/*")] == []
+    assert [*out.glob("stories/*"), *out.glob("links/*"), *out.glob("_index/digests/*")] == []
 
 
 def test_only_rejects_give_empty_tables(run, feed, out):

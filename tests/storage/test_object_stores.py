@@ -17,6 +17,8 @@ import fsspec
 import pytest
 from helpers import MAINEVENT, ROOT, free_port, rows, wait_until
 from mainevent.models.t5.checkpoint import Checkpoint
+from mainevent.transforms import regrouping
+from store_model import check_random_history
 
 KEY, SECRET = "AKIAMAINEVENTTEST", "wJalrXUtnFEMI-not-a-real-secret"
 
@@ -290,3 +292,11 @@ def test_a_gcs_object_that_is_unpacked_in_transit_is_read_whole(shard, name):
         )  # fmt: skip
         server.shutdown()
     assert (result.returncode, result.stdout.count("\n")) == (0, 70), result.stderr
+
+
+@pytest.mark.parametrize("seed", range(100, 100 + int(os.environ.get("MAINEVENT_HISTORIES", 2))))
+def test_random_histories_on_s3(seaweed, s3, cli, monkeypatch, seed):
+    options = {"key": KEY, "secret": SECRET, "endpoint_url": f"http://127.0.0.1:{seaweed[1]}"}
+    monkeypatch.setitem(fsspec.config.conf, "s3", options)
+    monkeypatch.setattr(regrouping, "_ARTICLES_A_PART", 200)
+    check_random_history(cli, s3, f"news/history-{seed}", seed)

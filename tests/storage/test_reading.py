@@ -10,7 +10,7 @@ from mainevent.models import MainEventError
 from mainevent.storage.input.articles import ArticleReader
 from mainevent.storage.input.formats import JSON_LINES
 from mainevent.storage.input.reading import read_articles
-from mainevent.storage.input.shards import list_shards
+from mainevent.storage.input.shards import list_files
 
 
 def one(fields, **options):
@@ -116,10 +116,10 @@ def test_listing_names_each_visible_file_once(tmp_path):
     expected = [f"file://{tmp_path}/a.jsonl", f"file://{tmp_path}/sub/b[1].jsonl"]
     for inputs in ([""], ["*"], ["**/*.jsonl"], ["a.jsonl", "sub/../a.jsonl", "sub/b[1].jsonl"]):
         assert [
-            shard.url for shard in list_shards(f"{tmp_path}/{name}" for name in inputs)
+            shard.url for shard in list_files(f"{tmp_path}/{name}" for name in inputs)
         ] == expected
     with pytest.raises(MainEventError, match=r"no input at .*missing"):
-        list_shards([f"{tmp_path}/a.jsonl", f"{tmp_path}/missing"])
+        list_files([f"{tmp_path}/a.jsonl", f"{tmp_path}/missing"])
 
 
 @pytest.mark.parametrize(
@@ -151,11 +151,11 @@ def test_a_folder_that_cannot_be_listed_is_not_left_out(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "scandir", guarded)
     for given in (tmp_path, tmp_path / "**/*.jsonl"):
         with pytest.raises(PermissionError):
-            list_shards([str(given)])
+            list_files([str(given)])
 
 
 def listed(*inputs):
-    return [shard.url.rpartition("/")[2] for shard in list_shards(map(str, inputs))]
+    return [shard.url.rpartition("/")[2] for shard in list_files(map(str, inputs))]
 
 
 def test_links_to_folders_are_followed_once(tmp_path):

@@ -14,12 +14,17 @@ _NUMBERED = re.compile(
     rb"\d++ of \d++ documents|do[ck]ument \d++ (?:of|von|de) \d++|document [a-z\d]{24,26}"
 )
 _REPEATED = (b"end of document", b"load-date:", b"proquest document id:")
+# A quick test for those lines, which the `document.` of a page's scripts does not pass.
+_RARE = (b"load-date:", b"proquest")
+_LINE_END_OR_NUMBER = re.compile(
+    rb"ument(?:s?(?:[<\r\n&\xc2]|\Z|\s++(?:[<\d&\xc2]|\Z|[a-z\d]{24}))|s?[ \t]++[\r\n])"
+)
 
 
 def refuse_export(data: bytes) -> None:
     """`data` is text or HTML."""
     data = data.lower()
-    if b"ument" not in data and b"load-date:" not in data:
+    if not (_LINE_END_OR_NUMBER.search(data) or any(mark in data for mark in _RARE)):
         return
     lines = _TAG.sub(b"\n", data).replace(b"&nbsp;", b" ").replace(b"\xc2\xa0", b" ").splitlines()
     marked = Counter(

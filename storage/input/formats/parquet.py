@@ -35,7 +35,7 @@ def split(stream: BufferedReader, hints: Hints) -> Iterator[bytes | DamageError]
             longest = _measure(file, stream, number, foreseen)
             rows = max(1, min(_BATCH, _BATCH_BYTES // longest))
             for batch in file.iter_batches(rows, [number], use_threads=False):
-                for record in _records(batch):
+                for record in records_of(batch):
                     written.add(len(record))
                     count += 1
                     yield record
@@ -90,7 +90,7 @@ def _dictionaries(array: Any) -> Iterator[Any]:
         yield from _dictionaries(array.values)
 
 
-def _records(batch: Any) -> Iterator[bytes]:
+def records_of(batch: Any) -> Iterator[bytes]:
     try:
         rows = batch.to_pylist()
     except (OverflowError, ValueError):
