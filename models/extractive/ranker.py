@@ -11,7 +11,7 @@ from ..runtime.cache import digest
 from ..runtime.stores import local_folder
 from ..text.document import Document, tidy
 from ..text.terms import Floats
-from ..text.titles import has_second_part, is_cut_short, without_site_name
+from ..text.titles import is_whole_statement, without_site_name
 from .context import Roles, confidence_features, event_features, title_features
 from .features import section_features, sentence_features
 from .greedy import without_repetition
@@ -23,8 +23,9 @@ from .selection import NEVER, ranking
 _ALSO_MAIN = 0.5  # the probability from which a further sentence belongs to the main event
 _STANDS_ALONE = 0.3  # the probability below which an opening is weak
 _MOST_MAIN = 3
+_SURELY_FURNITURE = 0.9
 _DANGLES = 0.4  # the probability above which a sentence needs its neighbour
-_SURE_OF_SENTENCE = 0.85  # the confidence from which no title is better
+_SURE_OF_SENTENCE = 0.95  # the confidence from which no title is better
 _SURE_OF_TITLE = 0.8
 _UNKNOWN_ROLE = -3.0  # in log odds, for a language whose words the heads do not know
 
@@ -62,7 +63,7 @@ class Ranker(Method):
     def worth(self, document: Document) -> Floats:
         if document.sections:
             return self.weights.section(document.derived(section_features))
-        return self.weights.summary(_features(document))
+        return self.weights.summary(_features(document), _word_sums(document, self.weights)[-1])
 
     def roles(self, document: Document) -> Roles:
         return document.derived(self._roles)
@@ -72,14 +73,19 @@ class Ranker(Method):
 
     def better_title(self, document: Document) -> str | None:
         """The headline, if it states the event and no sentence surely does."""
-        confidence = self.main_event(document).confidence
-        if confidence is None or confidence >= _SURE_OF_SENTENCE or not document.title:
+        event = self.main_event(document)
+        if event.confidence is None or event.confidence >= _SURE_OF_SENTENCE or not document.title:
             return None
         title = without_site_name(tidy(document.title))
-        if "?" in title or is_cut_short(title, document.text) or has_second_part(title):
+        if not is_whole_statement(title):
             return None
         words = self.weights.title_words([title])[0]
-        is_plain = self.weights.title(title_features(title, document), words)[0] >= _SURE_OF_TITLE
+        is_plain = (
+            self.weights.title(
+                title_features(title, document, event.scores, self.roles(document)), words
+            )[0]
+            >= _SURE_OF_TITLE
+        )
         return title if is_plain and document.language in self.weights.role_languages else None
 
     def score_story(self, pool: Pool, wanted: int) -> Floats:
@@ -115,7 +121,7 @@ class Ranker(Method):
 def roles_of(document: Document, features: Features, weights: RankerWeights) -> Roles:
     if document.language not in weights.role_languages:
         return Roles(*np.full((len(Roles._fields), len(document)), _UNKNOWN_ROLE))
-    sums = weights.role_words([sentence.clean for sentence in document.sentences]).T
+    sums = _word_sums(document, weights)[:-1]
     heads = (weights.wording, weights.dangling, weights.furniture)
     return Roles(*(head.log_odds(features) + own for head, own in zip(heads, sums, strict=True)))
 
@@ -142,9 +148,13 @@ def summary_scores(
     worth: Floats, main: int, roles: Roles, document: Document, wanted: int
 ) -> Floats:
     """The main event first, no furniture, and nothing that dangles."""
-    worth = np.where(roles.furniture < 0, worth * 0.999, NEVER)
+    worth = np.where(sigmoid(roles.furniture) < _SURELY_FURNITURE, worth * 0.999, NEVER)
     worth[main] = 1
     return without_repetition(worth, document, wanted, sigmoid(roles.dangling) > _DANGLES)
+
+
+def _word_sums(document: Document, weights: RankerWeights) -> Floats:
+    return document.derived(weights.sentence_words.of_document).T
 
 
 def _features(document: Document) -> Features:

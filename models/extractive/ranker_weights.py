@@ -54,8 +54,10 @@ class RankerWeights:
         (folder / FILE).write_text(json.dumps(stored, separators=(",", ":")) + "\n")
 
     @cached_property
-    def role_words(self) -> WordWeights:
-        return WordWeights([self.wording.words, self.dangling.words, self.furniture.words])
+    def sentence_words(self) -> WordWeights:
+        """Of the three roles, and of the summary."""
+        heads = (self.wording, self.dangling, self.furniture, self.summary)
+        return WordWeights([head.words for head in heads])
 
     @cached_property
     def title_words(self) -> WordWeights:

@@ -7,6 +7,7 @@ from itertools import chain
 
 import numpy as np
 
+from ..text.document import Document
 from ..text.memo import Memo
 from ..text.terms import Floats
 
@@ -33,6 +34,9 @@ class WordWeights:
         )
         starts = np.cumsum([0, *map(len, chunks[:-1])])
         return np.add.reduceat(weights.reshape(-1, len(self._tables)), starts)
+
+    def of_document(self, document: Document) -> Floats:
+        return self([sentence.clean for sentence in document.sentences])
 
     def _weigh(self, chunk: str) -> bytes:
         features = _features_of(chunk)

@@ -16,9 +16,10 @@ from .layout import BANS, MASKED, Layout
 Tokens = NDArray[np.int32]
 Slots = NDArray[np.intp]
 
-CUT_COST = (
-    0.7  # in log odds: words go only if the model is twice as sure of that as of keeping them
-)
+# In log odds: words go only if the model is over twice as sure of that as of keeping them.
+CUT_COST = 0.8
+# On top, for a cut to what follows a later copy of the last token: the model may have lost its place.
+_ECHO_COST = 3.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,8 +101,9 @@ class InOrder:
         is_cheapest[:, 1:] = (costs == costs.min(axis=1, keepdims=True))[:, :-1]
         at_border = is_next & opens_word
         first_border = np.where(at_border.any(axis=1), at_border.argmax(axis=1), len(self._places))
-        costs[:] = -MASKED
-        costs[is_next | (opens_word & (self._places >= first_border[:, None]))] = CUT_COST
+        costs[:] = CUT_COST
+        costs[:, 1:][fits[:, :-1]] = CUT_COST + _ECHO_COST
+        costs[~is_next & ~(opens_word & (self._places >= first_border[:, None]))] = -MASKED
         costs[is_next & is_cheapest] = 0
         self._costs[slots] = costs
 

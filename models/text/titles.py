@@ -2,8 +2,6 @@
 
 import re
 
-from .words import words
-
 _BAR = re.compile(r" (?:\||::|»|·) ")
 _DASH = re.compile(r" [-–—] ")
 _SITE = re.compile(
@@ -11,7 +9,7 @@ _SITE = re.compile(
     r"|Gazette|Daily|Online|Magazine|Reuters|Xinhua|POLITICO|BBC|CNN|NPR)\b"
 )
 _LONGEST_SITE = 5  # words
-_SHORTEST_LIMIT, _OPENING = 60, 3000  # characters
+_CUT_LENGTHS = (63, 64)  # characters; many local stations cut their titles there, even in a word
 
 
 def without_site_name(title: str) -> str:
@@ -25,17 +23,10 @@ def without_site_name(title: str) -> str:
     return title
 
 
-def has_second_part(title: str) -> bool:
-    return bool(_DASH.search(title))
-
-
-def is_cut_short(title: str, text: str) -> bool:
-    """By an ellipsis, or by a site that cuts a long title in the middle of a word."""
-    if title.endswith(("...", "…")):
-        return True
-    last, known = words(title)[-1:], set(words(text[:_OPENING]))
-    is_stub = known.isdisjoint(last) and any(word.startswith(tuple(last)) for word in known)
-    return len(title) >= _SHORTEST_LIMIT and title[-1].isalpha() and is_stub
+def is_whole_statement(headline: str) -> bool:
+    """Not a question or a fragment, not cut short, and with no part that may be a site's name."""
+    is_cut = headline.endswith(("...", "…")) or len(headline) in _CUT_LENGTHS
+    return not (is_cut or "?" in headline or _DASH.search(headline) or headline.count(" ") < 3)
 
 
 def _has_clause(text: str) -> bool:

@@ -49,11 +49,12 @@ def train_ranker(
     if marked:
         weights, roles = _fit_roles(_enough(marked), weights, seed)
         weights, figures = _fit_main_event(marked, roles, weights, seed)
-        weights = _fit_title(marked, weights, seed)
+        weights = _fit_title(marked, roles, weights, seed)
+    counts = Counter(view.source for view in (*short, *long))
     for name, views, others in (("summary", short, long), ("section", long, short)):
         is_stray = _count(views) < min(_FEWEST_ARTICLES, _count(others))  # a few bills among news
         if views and not is_stray:
-            weights, own = _fit_summary(name, _enough(views), weights, seed)
+            weights, own = _fit_summary(name, _enough(views), counts, weights, seed)
             figures |= own
     return weights, figures
 
@@ -65,7 +66,7 @@ def _fit_roles(
     roles = [roles_of(view.document, view.features, weights) for view in views]
     if _count([view for view in views if view.example.dangling is not None]) < _FEWEST_ARTICLES:
         return weights, roles
-    words = Words.of([each.clean for view in views for each in view.document.sentences])
+    words = _words(views)
 
     def rows(role: str) -> Rows:
         def labels(view: View) -> list[bool] | None:
@@ -127,39 +128,47 @@ def _fit_main_event(
     }
 
 
-def _fit_title(views: list[View], weights: RankerWeights, seed: int) -> RankerWeights:
+def _fit_title(
+    views: list[View], roles: list[Roles], weights: RankerWeights, seed: int
+) -> RankerWeights:
     titled = [
-        (without_site_name(tidy(view.document.title)), view)
-        for view in views
+        (without_site_name(tidy(view.document.title)), view, own)
+        for view, own in zip(views, roles, strict=True)
         if view.is_whole and view.document.title and view.example.title_states_event is not None
     ]
     if len(titled) < _FEWEST_ARTICLES:
         return weights
+
+    def features(title: str, view: View, own: Roles) -> Features:
+        scores = weights.main_event(event_features(view.features, own))
+        return title_features(title, view.document, scores, own)
+
     rows = Rows(
-        stacked([title_features(title, view.document) for title, view in titled]),
-        np.array([view.example.title_states_event for _, view in titled]),
+        stacked([features(*each) for each in titled]),
+        np.array([view.example.title_states_event for _, view, _ in titled]),
         np.ones(len(titled)),
-        np.array([fold_of(view.example, seed) for _, view in titled]),
-        Words.of([title for title, _ in titled]),
+        np.array([fold_of(view.example, seed) for _, view, _ in titled]),
+        Words.of([title for title, *_ in titled]),
     )
     return replace(weights, title=cross_validate(rows, 1, 2)[0])
 
 
 def _fit_summary(
-    name: str, views: list[View], weights: RankerWeights, seed: int
+    name: str, views: list[View], counts: Counter[str], weights: RankerWeights, seed: int
 ) -> tuple[RankerWeights, Figures]:
     """Each source weighs the same, so that a large one does not drown the style of a small one."""
-    counts = Counter(view.source for view in views)
     labels = {
         id(view.example): labels_of(view.example, view.document) for view in views if view.is_whole
     }
+    scale = len(views) / sum(1 / counts[view.source] for view in views)
     rows = sentence_rows(
         views,
         lambda view: labels[id(view.example)],
         seed,
-        weight=lambda view: len(views) / len(counts) / counts[view.source],
+        weight=lambda view: scale / counts[view.source],
+        words=_words(views) if name == "summary" else None,
     )
-    head, log_odds = cross_validate(rows, 2 if name == "section" else 10)
+    head, log_odds = cross_validate(rows, 2 if name == "section" else 10, 1000)
     length = Length(ratio=_LONG_RATIO) if name == "section" else Length()
     rouges = defaultdict(list)
     for view, worth in zip(views, by_view(sigmoid(log_odds), views), strict=True):
@@ -182,6 +191,10 @@ def _summary(view: View, scores: Floats, weights: RankerWeights, length: Length)
         main = ranking(weights.main_event(event_features(view.features, roles)))[0]
         scores = summary_scores(scores, main, roles, document, length.expected_sentences(document))
     return "\n".join(document.sentences[place].clean for place in select(document, scores, length))
+
+
+def _words(views: Sequence[View]) -> Words:
+    return Words.of([sentence.clean for view in views for sentence in view.document.sentences])
 
 
 def _count(views: Sequence[View]) -> int:
