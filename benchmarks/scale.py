@@ -1,8 +1,8 @@
 """A large night without abstracts: time, memory and busy cores, and a stop halfway.
 
-    python benchmarks/scale.py COUNT [--shape plain|gzip|files] [--compare]
+    python benchmarks/scale.py COUNT [--shape plain|gzip|files] [--compare | --workers]
 
-`--compare` first runs without stories, on one worker and on all.
+`--compare` first runs without stories, on one worker and on all. `--workers` does only that.
 """
 
 import argparse
@@ -41,10 +41,10 @@ def write_night(folder: Path, count: int, shape: str) -> list[object]:
 def run_until_halfway(arguments: list[object], out: Path) -> float:
     started = time.perf_counter()
     with subprocess.Popen([COMMAND, *map(str, arguments)]) as job:
-        while not (out / "_manifest.json").exists():
+        while not any(out.glob("events/*")):
             time.sleep(0.1)
         units = len(json.loads((out / "_manifest.json").read_bytes())["units"])
-        while len(list(out.glob("_work/receipts/*"))) < units / 2:
+        while len(list(out.glob("events/*"))) < units / 2:
             time.sleep(0.2)
         job.kill()
     return time.perf_counter() - started
@@ -64,6 +64,7 @@ def main() -> None:
     parser.add_argument("count", type=int)
     parser.add_argument("--shape", choices=("plain", "gzip", "files"), default="plain")
     parser.add_argument("--compare", action="store_true")
+    parser.add_argument("--workers", action="store_true")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder, out = Path(name), Path(name, "out")
@@ -73,12 +74,14 @@ def main() -> None:
             f"{processor()}, {os.cpu_count()} cores; {arguments.count:,} articles, {arguments.shape}"
         )
         print_header(["Run", "Seconds", "Busy cores", "Largest process, MB"])
-        if arguments.compare:
+        if arguments.compare or arguments.workers:
             show(
                 "No stories, one worker",
                 measure(*run, folder / "one", "--no-stories", "--workers=1"),
             )
             show("No stories", measure(*run, folder / "all", "--no-stories"))
+            if arguments.workers:
+                return
             show("With stories", measure(*run, out))
         else:
             print_row("Until killed halfway", f"{run_until_halfway([*run, out], out):.1f}", "", "")

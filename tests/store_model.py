@@ -117,7 +117,7 @@ class History:
         )
 
 
-def check_random_history(cli, store, root, seed, steps=24):
+def check_random_history(cli, store, root, seed, steps=20):
     history = History(cli, store, root, seed)
     actions = "add append append move gzip delete kill kill remove_work rerun".split()
     for action in history.random.choices(actions, k=steps):

@@ -15,7 +15,7 @@ from ..storage.output.manifest import Stories
 from ..storage.output.plan import needs_stories
 from ..storage.output.staging import StoryTask
 from ..storage.output.tables import EVENTS
-from .spread import SpreadEach
+from .spread import AwaitAll, SpreadEach
 
 _FEWEST_BUCKETS, _PARTS_A_BUCKET = 8, 1000  # a bucket has about a million hashes at most
 
@@ -36,7 +36,7 @@ class Commit(beam.PTransform):
         return (
             results
             | "Join" >> beam.Flatten()
-            | "Await all" >> beam.combiners.ToList()
+            | "Await all" >> AwaitAll()
             | "Swap in" >> beam.Map(_commit, self.dataset)
         )
 

@@ -16,7 +16,7 @@ from ..storage.output.layout import HASHES
 from ..storage.output.ledger import Scanned, store_hashes
 from ..storage.output.migration import add_new_columns, restore_digests
 from ..storage.output.planning import Planner
-from .spread import Spread, SpreadEach
+from .spread import AwaitAll, Spread, SpreadEach
 
 
 @dataclass(eq=False)
@@ -30,7 +30,7 @@ class Migrate(beam.PTransform):
 
     def expand(self, input_or_inputs: PValue) -> PValue:
         if not (self.outdated or self.undigested):
-            return input_or_inputs | beam.Create([0], reshuffle=False)
+            return input_or_inputs | beam.Impulse()
         steps = [partial(add_new_columns, self.dataset, name) for name in self.outdated]
         steps += [
             partial(restore_digests, self.dataset, unit, self.extractor) for unit in self.undigested
@@ -39,7 +39,7 @@ class Migrate(beam.PTransform):
             input_or_inputs
             | "Spread" >> Spread(steps)
             | "Rewrite" >> beam.Map(_call)
-            | "Await all" >> beam.combiners.Count.Globally()
+            | "Await all" >> AwaitAll()
         )
 
 
@@ -57,7 +57,7 @@ class PlanUnits(beam.PTransform):
             input_or_inputs
             | "Spread files" >> SpreadEach(lambda _: tasks)
             | "Scan" >> beam.Map(_scan, self.scanner, self.planner.dataset)
-            | "Await all" >> beam.combiners.ToList()
+            | "Await all" >> AwaitAll()
             | "Spread units" >> SpreadEach(partial(_plan, self.planner))
         )
 

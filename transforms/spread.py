@@ -1,11 +1,11 @@
-"""Hands work to different workers."""
+"""Hands work to different workers, and waits for it."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import apache_beam as beam
-from apache_beam.pvalue import PValue
+from apache_beam.pvalue import AsList, PValue
 
 
 @dataclass(eq=False)
@@ -33,7 +33,19 @@ class Spread(beam.PTransform):
     items: Sequence[object]
 
     def expand(self, input_or_inputs: PValue) -> PValue:
-        return input_or_inputs | beam.Create([list(self.items)], reshuffle=False) | SpreadEach(list)
+        items = self.items
+        return input_or_inputs | beam.Impulse() | SpreadEach(lambda _: items)
+
+
+class AwaitAll(beam.PTransform):
+    """Gives one element when the input is complete: the list of its elements, however few."""
+
+    def expand(self, input_or_inputs: PValue) -> PValue:
+        return (
+            input_or_inputs.pipeline
+            | beam.Impulse()
+            | "Gather" >> beam.Map(lambda _, everything: everything, AsList(input_or_inputs))
+        )
 
 
 def _numbered(

@@ -13,6 +13,7 @@ from ..storage.output.dataset import Dataset
 from ..storage.output.manifest import Counts, Receipt
 from ..storage.output.tables import DIGESTS, EVENTS, REJECTS
 from .read import UnitKey
+from .spread import AwaitAll
 
 
 @dataclass(eq=False)
@@ -23,9 +24,7 @@ class WriteUnits(beam.PTransform):
 
     def expand(self, input_or_inputs: PValue) -> PValue:
         return (
-            input_or_inputs
-            | "Write" >> beam.Map(_write, self.dataset)
-            | "Await all" >> beam.combiners.Count.Globally()
+            input_or_inputs | "Write" >> beam.Map(_write, self.dataset) | "Await all" >> AwaitAll()
         )
 
 

@@ -102,6 +102,7 @@ def read_bytes(url: str, start: int | None = None, stop: int | None = None) -> b
 def open_unbuffered(url: str) -> IO[Any]:
     """For readers that fetch just the ranges they need."""
     store, path = _locate(url)
+    store.invalidate_cache(path)  # another worker may have written it since the last listing
     return cast(IO[Any], store.open(path, "rb", cache_type="none"))
 
 
@@ -109,10 +110,12 @@ def open_unbuffered(url: str) -> IO[Any]:
 def opened(url: str) -> Iterator[tuple[BufferedReader, bool]]:
     """The file's content, and whether an offset in that is one in the file."""
     store, path = _locate(url)
-    with store.open(path, "rb", block_size=_DOWNLOAD) as file:
+    jumps = ending_of(url) == ".parquet"  # from column to column, so reading ahead is wasted
+    with open_unbuffered(url) if jumps else store.open(path, "rb", block_size=_DOWNLOAD) as file:
         details = getattr(file, "details", {}) if "gcs" in store.protocol else {}
         if details.get("contentEncoding") != "gzip":
-            yield unpacked(file, codec_of(url)), not codec_of(url)
+            content = cast(BufferedReader, file) if jumps else unpacked(file, codec_of(url))
+            yield content, not codec_of(url)
             return
     # GCS unpacks such an object as it sends it, so neither its size nor a range of it is true.
     with TemporaryDirectory() as folder:

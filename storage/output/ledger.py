@@ -82,7 +82,10 @@ class Ledger:
             if each.url not in changed:
                 self._enter(each)
         given = {
-            file.shard for file in self._files.values() if file.given and file.url not in changed
+            shard.url
+            for file in self._files.values()
+            if file.given and file.shard in self._shards and file.url not in changed
+            for shard in self._held_in(self._shards[file.shard])
         }
         for each in changed.values():
             self._enter_changed(each, has_moved=self._files[each.url].shard in given)
@@ -125,9 +128,9 @@ class Ledger:
     def _continue(self, file: Scanned, shard: ShardEntry, common: int) -> ShardEntry:
         """For a file that starts as a known shard does."""
         scan = file.scan
+        if common == shard.records and not shard.hashes:  # an older format stored none
+            self._extend(shard, file, common, 0)
         if common == scan.records or shard.whole_records > common >= file.whole_records:
-            if common == shard.records and shard.checksum is not None:
-                self._extend(shard, file, common, 0)
             return shard
         if shard.whole_records <= common < shard.records:
             common = self._forget_fragments(shard)
@@ -144,7 +147,7 @@ class Ledger:
             entry.problem = scan.problem
         elif shared := self._mended(file, own, common):
             self._note(file, self._add(file, shared))
-        elif has_moved or (match and match.common > common):
+        elif (has_moved and not common) or (match and match.common > common):
             del self._files[file.url]
             self._enter(file)
         elif own.url not in self._with_rows:
@@ -208,6 +211,13 @@ class Ledger:
             )
         ]
         return shard.records
+
+    def _held_in(self, shard: ShardEntry) -> list[ShardEntry]:
+        """The shard, and those that it goes on from."""
+        if not shard.shared:
+            return [shard]
+        end = shard.shared[0][1]
+        return [shard, *(other for other in self._relatives(shard) if other.records <= end)]
 
     def _own(self, file: Scanned) -> ShardEntry | None:
         """The shard that was at this URL before."""

@@ -50,7 +50,9 @@ def converted(old: dict[str, Any], folder: Folder) -> Manifest:
         slices = [Slice(each["shard"], each["start"], each["stop"]) for each in entry["slices"]]
         unit = UnitEntry(entry["number"], slices, _RELEASES[old["format_version"]])
         text = receipts.get(f"_work/receipts/{unit.number:06}.json")
-        unit.receipt = RECEIPT_JSON.validate_json(text) if text else _recount(unit, folder, files)
+        receipt = RECEIPT_JSON.validate_json(text) if text else _recount(unit.number, folder, files)
+        if manifest.status == "done" or receipt.counts.records == unit.records:
+            unit.receipt = receipt
         manifest.units.append(unit)
 
     tables = {
@@ -68,22 +70,20 @@ def converted(old: dict[str, Any], folder: Folder) -> Manifest:
     return manifest
 
 
-def _recount(unit: UnitEntry, folder: Folder, files: set[str]) -> Receipt | None:
-    """For a unit whose receipt went with `_work`. None unless each record has its row."""
+def _recount(unit: int, folder: Folder, files: set[str]) -> Receipt:
+    """For a unit whose receipt went with `_work`."""
 
     def columns(table: str, *names: str) -> list[list[Any]]:
-        if part_name(table, unit.number) not in files:
+        if part_name(table, unit) not in files:
             return [[] for _ in names]
-        with folder.open(part_name(table, unit.number)) as stream:
+        with folder.open(part_name(table, unit)) as stream:
             part: pa.Table = pq.ParquetFile(stream).read(list(names))
         return [part[name].to_pylist() for name in names]
 
     statuses, languages = columns(EVENTS, "abstract_status", "language")
     reasons, shards = columns(REJECTS, "reason", "shard")
-    if len(statuses) + len(reasons) != unit.records:
-        return None
     counts = Counts(
-        records=unit.records,
+        records=len(statuses) + len(reasons),
         events=len(statuses),
         rejects=len(reasons),
         reject_reasons=Counter(reasons),

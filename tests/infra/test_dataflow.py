@@ -128,6 +128,35 @@ def test_the_schedule_sends_a_valid_request_and_grants_few_roles(tmp_path):
     )
 
 
+# Refuses to make anything twice, and knows a new account only from the third time that it is named.
+GCLOUD = """#!/bin/sh
+cd "$(dirname "$0")"
+echo "$*" >> calls
+case "$*" in
+  "iam service-accounts create "*) exec mkdir "$4" ;;
+  "scheduler jobs create "*) exec mkdir job ;;
+  "scheduler jobs describe "* | "scheduler jobs update "*) exec test -d job ;;
+esac
+name=$(echo "$*" | grep -o 'mainevent-[a-z]*@' | tail -1 | tr -d @)
+[ -z "$name" ] || { [ -d "$name" ] && echo "$*" >> "$name/seen" && [ "$(wc -l < "$name/seen")" -gt 2 ]; }
+"""
+
+
+def test_the_schedule_waits_for_new_accounts_and_can_be_run_twice(tmp_path):
+    for name, script in (("gcloud", GCLOUD), ("sleep", "#!/bin/sh\n")):
+        (tmp_path / name).write_text(script)
+        (tmp_path / name).chmod(0o755)
+    environment = os.environ | VARIABLES | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    for _ in range(2):
+        subprocess.run(INFRA / "dataflow/schedule.sh", env=environment, check=True)
+    calls = (tmp_path / "calls").read_text()
+    assert re.findall(r"jobs (\w+) http", calls) == ["create", "update"]
+    assert calls.count("service-accounts create") == 2
+    for name in ("worker", "starter"):
+        first = (tmp_path / f"mainevent-{name}/seen").read_text().splitlines()[:3]
+        assert all("describe" in call for call in first)
+
+
 def test_scripts_and_images_pass_their_linters(tool):
     subprocess.run(
         [tool("shellcheck"), INFRA / "dataflow/schedule.sh", ROOT / ".ci/run"], check=True

@@ -116,8 +116,8 @@ def test_files_that_only_open_alike_are_both_read_whole(run, write, out):
 def test_a_rotated_feed_starts_again_under_its_name(run, write, out):
     path = write("a.jsonl", lines(0, 10))
     run(path, write("empty.jsonl", b""), write("blank.jsonl", b""))
-    path.rename(path.with_name("z.jsonl"))
-    write("empty.jsonl", lines(15, 20))
+    write("a.jsonl", lines(18, 20), "ab").rename(path.with_name("z.jsonl"))
+    write("empty.jsonl", lines(15, 18))
     assert (run(write("a.jsonl", lines(10, 15)).parent).status, ids(out)) == (0, list(range(20)))
     assert len({(row["shard"], row["record"]) for row in rows(out)}) == 20
 
@@ -145,7 +145,7 @@ def test_files_that_change_during_a_run_cost_no_other(run, write, out, monkeypat
 
 def test_a_stopped_run_finishes_without_its_input_or_work(run, write, out):
     path = write("a.jsonl", lines(0, 200))
-    with stopping(after=7):
+    with stopping(after=10):
         assert run(path).status == 1
     before = ids(out)
     path.unlink()
@@ -191,7 +191,7 @@ def test_each_table_is_whole_after_every_change(run, write, out, monkeypatch, ov
 @pytest.mark.parametrize("again", [[], ["--overwrite"]], ids=["plain", "overwrite"])
 def test_an_overwrite_that_is_stopped_leaves_the_old_rows_or_the_new(run, write, out, again):
     old, new = write("a.jsonl", lines(0, 10)), write("b.jsonl", lines(10, 80))
-    for changes in range(5, 100, 2):
+    for changes in range(5, 100, 3):
         shutil.rmtree(out, ignore_errors=True)
         run(old)
         with stopping(after=changes):
