@@ -13,7 +13,7 @@ from ..models.extractive.extractor import Extractor
 from ..models.extractive.registry import DEFAULT_METHOD
 from ..models.extractive.selection import Length
 from ..models.options import abstract_settings_for, device_for, extractor_for, names
-from ..models.runtime.devices import Device, choose_device
+from ..models.runtime.devices import choose_device
 from ..models.stories.assembly import assemble
 from ..storage.input.articles import Article, Reject
 from ..storage.input.objects import read_objects, reader_for
@@ -102,19 +102,19 @@ def analyze_in_batches(
     records = requiring_text(records)
     while group := list(islice(records, BATCH_SIZE)):
         batch = Batch.extract(group, extractor, for_stories=for_stories)
-        yield _with_abstracts(batch, abstracts, choose_device(device)) if abstracts else batch
+        yield _with_abstracts(batch, abstracts, device) if abstracts else batch
 
 
-def _with_abstracts(batch: Batch, settings: AbstractSettings, device: Device) -> Batch:
+def _with_abstracts(batch: Batch, settings: AbstractSettings, device: str) -> Batch:
     from ..models.abstractive.abstractor import Abstractor  # ONNX Runtime is slow to import
 
     revision = Abstractor(settings).checkpoint.revision
-    return batch.with_abstracts(_writer(settings, revision, device), device)
+    return batch.with_abstracts(_writer(settings, revision, device), choose_device(device))
 
 
 @lru_cache(maxsize=1)
 def _writer(
-    settings: AbstractSettings, revision: str, device: Device
+    settings: AbstractSettings, revision: str, device: str
 ) -> Callable[[Sequence[Brief]], list[Abstract]]:
     """The model stays loaded for the next call, unless its folder then holds another revision."""
     from ..models.abstractive.abstractor import Abstractor

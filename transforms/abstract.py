@@ -57,14 +57,13 @@ class _RunT5(beam.DoFn):
         key, batch = element
         abstractor = _abstractor(self._settings, self._revision)
         write = partial(abstractor.write, generate=self._engine.generate)
-        yield key, batch.with_abstracts(write, choose_device(self._device))
+        yield key, batch.with_abstracts(write, self._engine.device)
 
     def _load(self) -> "Writer":
         from ..models.abstractive.sharing import SharedEngine
 
-        device = choose_device(self._device)
-        load = partial(_abstractor(self._settings, self._revision).load_engine, device)
-        if device == "cpu" or os.name != "posix":
+        load = partial(_abstractor(self._settings, self._revision).checked_engine, self._device)
+        if choose_device(self._device) == "cpu" or os.name != "posix":
             return load()
         # The path keeps two installed releases apart.
         return SharedEngine(f"{__file__} {self._settings} {self._revision}", load)

@@ -14,7 +14,7 @@ from tokenizers import Tokenizer
 from .. import t5
 from ..extractive.brief import Brief
 from ..runtime.cache import cached
-from ..runtime.devices import DEFAULT_PRECISION, Device, Precision
+from ..runtime.devices import DEFAULT_PRECISION, Device, Precision, choose_device, give_up_gpu
 from ..t5.checkpoint import Checkpoint
 from ..t5.engine import Engine
 from ..t5.layout import END, UNSURE, Layout
@@ -22,6 +22,7 @@ from ..t5.rules import Prompt, Tokens
 from ..t5.vocabulary import Vocabulary
 from .condensed import Condensed
 from .free import Free
+from .probe import agree, probe_prompts
 from .settings import AbstractSettings
 from .style import ALREADY_SHORT, GENERATED, Abstract, FallbackError, Style
 
@@ -33,6 +34,9 @@ Generate = Callable[[Sequence[Prompt]], list[Tokens]]
 
 
 class Writer(Protocol):
+    @property
+    def device(self) -> Device: ...
+
     def generate(self, prompts: Sequence[Prompt]) -> list[Tokens]:
         """Each prompt's output. It ends in END or UNSURE, unless it ran out of steps."""
         ...
@@ -96,9 +100,25 @@ class Abstractor:
 
         return BaselineEngine(self.checkpoint.base, self.max_tokens, device)
 
-    def on(self, device: Device) -> Callable[[Sequence[Brief]], list[Abstract]]:
+    def checked_engine(self, wanted: str) -> Writer:
+        """For `auto`, `cpu` or `cuda`. A GPU is used only if it writes what float32 on a CPU does."""
+        device = choose_device(wanted)
+        if device == "cpu" or self.checkpoint.kind != "t5":
+            return self.load_engine(device)
+        prompts = probe_prompts(self.style)
+        expected = self.load_engine("cpu", "float32").generate(prompts)
+        try:
+            engine = self.load_engine(device)
+            if agree(engine.generate(prompts), expected):
+                return engine
+            reason = "writes other abstracts than the CPU"
+        except Exception as error:  # ONNX Runtime has many of its own
+            reason = f"fails on a test: {error}"
+        return self.load_engine(give_up_gpu(wanted, reason))
+
+    def on(self, device: str) -> Callable[[Sequence[Brief]], list[Abstract]]:
         """`write`, with an engine of its own."""
-        return partial(self.write, generate=self.load_engine(device).generate)
+        return partial(self.write, generate=self.checked_engine(device).generate)
 
     def trimmed(self, brief: Brief) -> Brief:
         """Only what `write` reads, for sending to another machine."""

@@ -9,6 +9,7 @@ from ..extractive.brief import Brief
 from ..t5.layout import END, Layout
 from ..t5.rules import InOrder, Prompt, Rules, Tokens
 from ..text.titles import without_site_name
+from ..text.words import term_tokenizer
 from .deletion import align, join, split
 from .references import trimmed_for_names, with_name
 from .style import GENERATED, TITLE, Abstract, FallbackError, Style
@@ -16,6 +17,7 @@ from .veto import is_vetoed
 
 TITLE_TOKENS = 20
 _SEPARATOR = " |"
+_TITLE_WORD_COST = 1.0  # in log odds, for cutting a word that the headline has too
 
 
 @dataclass(frozen=True)
@@ -46,15 +48,18 @@ class Condensed(Style):
         return [*self._tokens([words[place] for place in kept]), END]
 
     def prompt(self, brief: Brief) -> Prompt:
-        spelled = [*map(self.vocabulary.spell, split(brief.main_sentence)), (END,)]
+        words, title = split(brief.main_sentence), without_site_name(brief.title or "")
+        spelled = [*map(self.vocabulary.spell, words), (END,)]
         choices = list(chain.from_iterable(spelled))
         room = self.window - len(self.prefix) - len(choices)
         if room < 0:
             raise FallbackError("too_long")
-        opens_word = np.zeros(len(choices), bool)
-        opens_word[np.cumsum([0, *map(len, spelled[:-1])])] = True
-        ids = [*self.prefix, *self._title(brief.title, room), *choices]
-        return Prompt(np.array(ids, np.int32), np.array(choices, np.int32), opens_word)
+        firsts = np.cumsum([0, *map(len, spelled[:-1])])
+        opens_word, worth = np.zeros(len(choices), bool), np.zeros(len(choices), np.float32)
+        opens_word[firsts] = True
+        worth[firsts[_title_words(words, title)]] = _TITLE_WORD_COST
+        ids = [*self.prefix, *self._title(title, room), *choices]
+        return Prompt(np.array(ids, np.int32), np.array(choices, np.int32), opens_word, worth)
 
     def text(self, brief: Brief, prompt: Prompt, output: Tokens) -> Abstract:
         words = split(brief.main_sentence)
@@ -63,15 +68,26 @@ class Condensed(Style):
             raise FallbackError("vetoed")
         return Abstract(with_name(join(words, kept), brief), GENERATED)
 
-    def _title(self, title: str | None, room: int) -> list[int]:
+    def _title(self, title: str, room: int) -> list[int]:
         separator = self.vocabulary.spell(_SEPARATOR)
         size = min(self.title_tokens, room - len(separator))
         if not title or size <= 0:
             return []
-        return [*self._tokens(split(without_site_name(title))[:size])[:size], *separator]
+        return [*self._tokens(split(title)[:size])[:size], *separator]
 
     def _tokens(self, words: list[str]) -> list[int]:
         return list(chain.from_iterable(map(self.vocabulary.spell, words)))
+
+
+def _title_words(words: list[str], title: str) -> list[int]:
+    """Where each of the title's terms first stands."""
+    terms_of = term_tokenizer("en")
+    wanted, places = set(terms_of(title)), []
+    for place, word in enumerate(words):
+        if not wanted.isdisjoint(terms := terms_of(word)):
+            wanted.difference_update(terms)
+            places.append(place)
+    return places
 
 
 def _kept(spelled: list[tuple[int, ...]], output: tuple[int, ...]) -> list[int]:

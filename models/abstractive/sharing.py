@@ -18,6 +18,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ..errors import MainEventError
+from ..runtime.devices import Device
 from ..t5.rules import Prompt, Tokens
 from .abstractor import Writer
 
@@ -35,20 +36,27 @@ class SharedEngine:
         self._engine: Writer | None = None
         self._own_engine()  # now, so that a model that cannot load is no article's fault
 
+    @property
+    def device(self) -> Device:
+        return self._ask([])[1]
+
     def generate(self, prompts: Sequence[Prompt]) -> list[Tokens]:
+        return self._ask(prompts)[0]
+
+    def _ask(self, prompts: Sequence[Prompt]) -> tuple[list[Tokens], Device]:
         for _ in range(_ATTEMPTS):
             if engine := self._own_engine():
-                return engine.generate(prompts)
+                return engine.generate(prompts), engine.device
             try:
                 with Client(self._socket, "AF_UNIX") as host:
                     host.send(prompts)
-                    outputs, failure = host.recv()
+                    answer, failure = host.recv()
             except (OSError, EOFError):  # the host is starting, or has ended
                 time.sleep(_PAUSE)
                 continue
             if failure:
                 raise MainEventError(f"T5 failed: {failure}")
-            return outputs
+            return answer
         raise MainEventError(f"the process that holds T5 does not answer at {self._socket}")
 
     def _own_engine(self) -> Writer | None:
@@ -81,7 +89,7 @@ class SharedEngine:
         with client, suppress(OSError, EOFError):  # the client has ended
             prompts = client.recv()
             try:
-                reply = self.generate(prompts), None
+                reply = self._ask(prompts), None
             except Exception as error:
                 reply = None, repr(error)
             client.send(reply)

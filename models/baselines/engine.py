@@ -24,12 +24,13 @@ class BaselineEngine:
         self._network: Pointer = NETWORKS[shape.model_type](shape)
         self._network.load_state_dict(load_file(model.folder / WEIGHTS))
         self._network.to(device).eval()
-        self._steps, self._device = steps, device
+        self._steps = steps
+        self.device: Device = device
         torch.set_num_threads(1)  # the job runs one worker a core
 
     def generate(self, prompts: Sequence[Prompt]) -> list[Tokens]:
         sources = (
-            torch.tensor(prompt.ids[None], dtype=torch.long, device=self._device)
+            torch.tensor(prompt.ids[None], dtype=torch.long, device=self.device)
             for prompt in prompts
         )
         return [

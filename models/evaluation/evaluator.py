@@ -18,7 +18,6 @@ from ..extractive.ranker import MainEvent, Ranker
 from ..extractive.registry import METHODS, method_named
 from ..extractive.sections import score_document
 from ..extractive.selection import Length, ranking, select
-from ..runtime.devices import choose_device
 from ..text.document import Document
 from ..text.words import count_words, words
 from .example import Example, with_documents
@@ -165,4 +164,4 @@ class Evaluator:
 def _writer(settings: AbstractSettings, device: str) -> Callable[[Sequence[Brief]], list[Abstract]]:
     from ..abstractive.abstractor import Abstractor  # loads ONNX Runtime
 
-    return Abstractor(settings).on(choose_device(device))
+    return Abstractor(settings).on(device)

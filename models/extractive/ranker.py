@@ -12,6 +12,7 @@ from ..runtime.stores import local_folder
 from ..text.document import Document, tidy
 from ..text.terms import Floats
 from ..text.titles import is_whole_statement, without_site_name
+from ..text.words import count_words
 from .context import Roles, confidence_features, event_features, title_features
 from .features import section_features, sentence_features
 from .greedy import without_repetition
@@ -23,9 +24,10 @@ from .selection import NEVER, ranking
 _ALSO_MAIN = 0.5  # the probability from which a further sentence belongs to the main event
 _STANDS_ALONE = 0.3  # the probability below which an opening is weak
 _MOST_MAIN = 3
-_SURELY_FURNITURE = 0.9
+_SURELY_FURNITURE, _TELLS_NEWS = 0.93, 0.07
 _DANGLES = 0.4  # the probability above which a sentence needs its neighbour
 _SURE_OF_SENTENCE = 0.95  # the confidence from which no title is better
+_LONG_SENTENCE = 42  # words; cutting half of a sentence is seldom safe
 _SURE_OF_TITLE = 0.8
 _UNKNOWN_ROLE = -3.0  # in log odds, for a language whose words the heads do not know
 
@@ -72,9 +74,12 @@ class Ranker(Method):
         return document.derived(self._main_event)
 
     def better_title(self, document: Document) -> str | None:
-        """The headline, if it states the event and no sentence surely does."""
+        """The headline, if it states the event and no sentence does so surely and briefly."""
         event = self.main_event(document)
-        if event.confidence is None or event.confidence >= _SURE_OF_SENTENCE or not document.title:
+        if event.confidence is None or not document.title:
+            return None
+        is_long = count_words(document.sentences[int(event.scores.argmax())].clean) > _LONG_SENTENCE
+        if event.confidence >= _SURE_OF_SENTENCE and not is_long:
             return None
         title = without_site_name(tidy(document.title))
         if not is_whole_statement(title):
@@ -148,7 +153,10 @@ def summary_scores(
     worth: Floats, main: int, roles: Roles, document: Document, wanted: int
 ) -> Floats:
     """The main event first, no furniture, and nothing that dangles."""
-    worth = np.where(sigmoid(roles.furniture) < _SURELY_FURNITURE, worth * 0.999, NEVER)
+    furniture, tells_news = sigmoid(roles.furniture), sigmoid(roles.wording) > _TELLS_NEWS
+    # Where it is in doubt, a sentence that tells news gets the benefit.
+    is_body = furniture < np.where(tells_news, _SURELY_FURNITURE, 0.6)
+    worth = np.where(is_body, worth * 0.999, NEVER)
     worth[main] = 1
     return without_repetition(worth, document, wanted, sigmoid(roles.dangling) > _DANGLES)
 

@@ -26,6 +26,7 @@ class Engine:
 
     def __init__(self, graphs: Path, layout: Layout, rules: Callable[[Layout, int], Rules]) -> None:
         self._layout = layout
+        self.device: Device = layout.device
         self._sessions = [
             open_session(graphs / name, layout.device) for name in ("encoder.onnx", "step.onnx")
         ]

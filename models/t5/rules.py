@@ -30,6 +30,8 @@ class Prompt:
     choices: Tokens  # at most as many as `ids`
     # For `InOrder`: which choices are the first token of a word.
     opens_word: NDArray[np.bool_] = field(default_factory=lambda: np.ones(1, bool))
+    # And what it costs, on top of the cut itself, to leave each one out.
+    worth: NDArray[np.float32] | float = 0
 
 
 class Rules(Protocol):
@@ -83,13 +85,18 @@ class InOrder:
         self._choices = np.zeros((slots, layout.window), np.int32)
         self._opens_word = np.zeros((slots, layout.window), bool)
         self._costs = np.zeros((slots, layout.window), float_type(layout.precision))
+        self._worth_before = np.zeros_like(self._costs)
         self._places = np.arange(layout.window, dtype=np.int16)
 
     def admit(self, slots: Slots, prompts: Sequence[Prompt], choices: Tokens) -> None:
         self._choices[slots], self._opens_word[slots] = choices, False
         for slot, prompt in zip(slots.tolist(), prompts, strict=True):
             self._opens_word[slot, : len(prompt.opens_word)] = prompt.opens_word
-        self._costs[slots] = np.where(self._opens_word[slots], CUT_COST, -MASKED)
+        worth = np.zeros((len(slots), len(self._places) + 1), np.float32)
+        for row, prompt in zip(worth, prompts, strict=True):
+            row[1 : len(prompt.choices) + 1] = prompt.worth
+        self._worth_before[slots] = before = worth[:, :-1].cumsum(axis=1)
+        self._costs[slots] = np.where(self._opens_word[slots], CUT_COST + before, -MASKED)
         self._costs[slots, 0] = 0
 
     def advance(self, slots: Slots, columns: Tokens, positions: Tokens) -> None:
@@ -101,10 +108,12 @@ class InOrder:
         is_cheapest[:, 1:] = (costs == costs.min(axis=1, keepdims=True))[:, :-1]
         at_border = is_next & opens_word
         first_border = np.where(at_border.any(axis=1), at_border.argmax(axis=1), len(self._places))
-        costs[:] = CUT_COST
-        costs[:, 1:][fits[:, :-1]] = CUT_COST + _ECHO_COST
+        before, is_free = self._worth_before[slots], is_next & is_cheapest
+        lost = before - np.take_along_axis(before, is_free.argmax(axis=1, keepdims=True), axis=1)
+        costs[:] = CUT_COST + np.maximum(lost, 0)
+        costs[:, 1:] += fits[:, :-1] * _ECHO_COST
         costs[~is_next & ~(opens_word & (self._places >= first_border[:, None]))] = -MASKED
-        costs[is_next & is_cheapest] = 0
+        costs[is_free] = 0
         self._costs[slots] = costs
 
     def inputs(self) -> dict[str, NDArray[Any]]:

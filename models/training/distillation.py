@@ -20,16 +20,16 @@ from ..abstractive.style import FallbackError
 from ..errors import UsageError
 from ..evaluation.example import Example, with_documents
 from ..extractive.extractor import Extractor
-from ..runtime.pretrained import read_weights
 from ..runtime.recipe import Recipe
 from ..runtime.stores import local_folder
 from ..t5.checkpoint import ADAPTER
 from ..t5.layout import END, START
+from .adapters import Start
 from .copying import copy_loss, copy_scores, encode, places_of
 from .loop import Task, mixed_precision, padded, training_device
 from .pairs import Pair, pairs_of
-from .snapshot import Tensors, save_tensors
-from .t5 import lasting_name, load_network
+from .snapshot import save_tensors
+from .t5 import load_network
 
 _SENTENCES = 3  # of an article without a summary, the best
 _FEWEST_WORDS = 18
@@ -47,22 +47,16 @@ class Lesson:
 def distillation_task(
     train: Sequence[Example], validation: Sequence[Example], *, model: str | None, layers: int
 ) -> Task[Lesson]:
-    folder = local_folder(model or "")
-    recipe = Recipe.find(folder)
+    recipe = Recipe.find(local_folder(model or ""))
     if not (model and recipe and recipe.style == "condensed"):
         raise UsageError("--decoder-layers needs a --model that `train t5` taught to condense")
     abstractor = Abstractor(AbstractSettings(model=model))
     teacher = load_network(abstractor.checkpoint).to(training_device()).eval()
     student = _student(teacher, layers)
 
-    kept: Tensors = {}
-    if (folder / ADAPTER).is_file():  # the student takes the teacher's place on its base
-        adapter = read_weights(folder / ADAPTER)
-        kept = {key: torch.from_numpy(adapter[key]) for key in adapter if key.startswith("encoder")}
-    else:
-        recipe = replace(
-            recipe, base_model=lasting_name(model), revision=abstractor.checkpoint.revision
-        )
+    start = Start.of(model, abstractor.checkpoint)
+    kept = {name: weight for name, weight in start.adapter.items() if name.startswith("encoder")}
+    recipe = replace(recipe, base_model=start.base_model, revision=start.revision)
 
     def loss(batch: Sequence[Lesson]) -> torch.Tensor:
         sources, targets = _padded([lesson.pair for lesson in batch])

@@ -17,10 +17,11 @@ from ..runtime.pretrained import WEIGHTS
 from ..runtime.recipe import Recipe
 from ..t5.checkpoint import ADAPTER, BASE_MODEL, PREFIX, Checkpoint
 from ..t5.layout import START
+from .adapters import Start, with_lora
 from .copying import copy_loss, copy_scores, encode, places_of
 from .loop import Task, padded
 from .pairs import Pair, languages_of, pairs_of
-from .snapshot import Tensors, save_tensors
+from .snapshot import save_tensors
 
 _ADAPTED = ["q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo"]
 _DROPOUT = 0.1
@@ -46,8 +47,9 @@ def t5_task(
     title_tokens = TITLE_TOKENS if style == "condensed" else 0
     # A model with one task needs no prefix, and each token costs time.
     prefix = "" if style == "condensed" else PREFIX
+    start = Start.of(model, checkpoint)
     recipe = Recipe(
-        lasting_name(model), checkpoint.revision, checkpoint.base.digest(), prefix, style,
+        start.base_model, start.revision, checkpoint.base.digest(), prefix, style,
         input_tokens=window, output_tokens=steps, languages=languages,
         title_tokens=title_tokens, decoder_layers=checkpoint.decoder_layers,
     )  # fmt: skip
@@ -78,7 +80,7 @@ def t5_task(
                 shutil.copyfile(checkpoint.base.folder / name, folder / name)
             save_tensors(weights, folder / WEIGHTS)
         else:
-            save_tensors(_adapter(weights), folder / ADAPTER)
+            save_tensors(with_lora(start.adapter, weights), folder / ADAPTER)
         recipe.write(folder)
 
     pairs, held_out = (
@@ -92,11 +94,6 @@ def find_t5(model: str) -> Checkpoint:
     if checkpoint.kind != "t5":
         raise UsageError(f"--model needs a T5, and {model} is a {checkpoint.kind}")
     return checkpoint
-
-
-def lasting_name(model: str) -> str:
-    """One that holds from any working directory."""
-    return str(Path(model).resolve()) if Path(model).is_dir() else model
 
 
 def load_network(checkpoint: Checkpoint, dropout: float = 0.0) -> Any:
@@ -115,13 +112,3 @@ def load_network(checkpoint: Checkpoint, dropout: float = 0.0) -> Any:
         merged = {name: torch.from_numpy(weight) for name, weight in checkpoint.weights().items()}
         network.load_state_dict(merged, strict=False)
     return network
-
-
-def _adapter(weights: Tensors) -> Tensors:
-    return {
-        name.replace("lora_A.default.weight", "down").replace(
-            "lora_B.default.weight", "up"
-        ): weight.half()
-        for name, weight in weights.items()
-        if "lora_" in name
-    }

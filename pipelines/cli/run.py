@@ -42,7 +42,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="print the plan, and write nothing")
     parser.add_argument(
         "--accelerator", metavar="HINT",
-        help="asks the runner for a GPU for T5 alone, as in 'type:nvidia-l4;count:1;install-nvidia-driver'",
+        help="asks the runner for a GPU for T5 alone, as in 'type:nvidia-l4;count:1;install-nvidia-driver:latest'",
     )  # fmt: skip
     options.add_input(parser)
     options.add_workers(parser)

@@ -166,15 +166,19 @@ def test_a_sentence_beyond_the_window_falls_back(abstractor):
     assert abstractor.write([brief(sentence)], lambda prompts: []) == [(sentence, "too_long")]
 
 
-MUSING = "It is hard to know what to make of it all. Nobody saw it coming. Brenn was never fond of trophies, or of imports. The elephants will be pleased with the ban."
+MUSING = (
+    "It looks like President Brenn is having a change of heart. Hunters had hoped to bring their"
+    " elephant trophies home this winter. Now they will have to wait. The plan to allow the imports"
+    " drew anger from both parties."
+)
 
 
 @pytest.mark.parametrize(
     ("title", "expected"),
     [
-        ("President Brenn bans imports of elephant trophies | The Selda Courier", "President Brenn bans imports of elephant trophies"),
-        ("President Brenn bans imports of elephant trophies - Selda Times", "President Brenn bans imports of elephant trophies"),
-        ("Will President Brenn ban imports of elephant trophies?", None),
+        ("President Brenn halts plan to allow imports of elephant trophies | The Selda Courier", "President Brenn halts plan to allow imports of elephant trophies"),
+        ("President Brenn halts plan to allow imports of elephant trophies - Selda Times", "President Brenn halts plan to allow imports of elephant trophies"),
+        ("Will President Brenn halt the plan to allow imports of elephant trophies?", None),
         ("Here's what you need to know about the elephants", None),
         ("The elephant in the room", None),
     ],

@@ -3,6 +3,7 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -130,6 +131,28 @@ def test_the_gpus_graphs_and_padding_give_the_cpus_tokens(style, documents, requ
     assert [
         output.tolist() for output in abstractor.load_engine("cuda", "float32").generate(prompts)
     ] == expected
+
+
+@pytest.mark.parametrize("fault", [None, "writes other abstracts", "fails on a test"])
+def test_a_gpu_is_used_only_if_it_agrees_with_the_cpu(fault, monkeypatch, caplog):
+    abstractor, load = Abstractor(AbstractSettings()), Abstractor.load_engine
+    exact = load(abstractor, "cpu", "float32")
+
+    def generate(prompts):
+        if fault == "fails on a test":
+            raise RuntimeError("no kernel image")
+        return [output[1:] if fault else output for output in exact.generate(prompts)]
+
+    gpu = SimpleNamespace(device="cuda", generate=generate)
+    monkeypatch.setattr("mainevent.models.abstractive.abstractor.choose_device", lambda _: "cuda")
+    monkeypatch.setattr(
+        Abstractor, "load_engine", lambda _, device, *rest: gpu if device == "cuda" else exact
+    )
+    assert abstractor.checked_engine("auto") is (exact if fault else gpu)
+    if fault:
+        assert fault in caplog.text
+        with pytest.raises(MainEventError, match=fault):
+            abstractor.checked_engine("cuda")
 
 
 def test_quantised_weights_cannot_overflow_16_bits():

@@ -19,6 +19,8 @@ import os, sys
 from mainevent.models.abstractive.sharing import SharedEngine
 
 class Engine:
+    device = "cuda"
+
     def generate(self, prompts):
         return [(os.getpid(), 1 / prompt) for prompt in prompts]
 
@@ -29,6 +31,8 @@ sys.stdin.read()
 
 
 class Engine:
+    device = "cuda"
+
     def generate(self, prompts):
         return [(os.getpid(), 1 / prompt) for prompt in prompts]
 
@@ -49,6 +53,7 @@ def test_one_process_serves_the_others_until_it_ends_quietly(folder):
         with pytest.raises(MainEventError, match="ZeroDivisionError"):
             engine.generate([0])
         assert engine.generate([1, 2]) == [(host.pid, 1), (host.pid, 0.5)]
+        assert engine.device == "cuda"
         assert host.communicate() == ("", "")
     assert engine.generate([4]) == [(os.getpid(), 0.25)]
     assert stat.S_IMODE(os.stat(folder).st_mode) == 0o700
