@@ -59,27 +59,27 @@ def title_features(title: str, document: Document, scores: Floats, roles: Roles)
     """One row. A title that states the event heads news, and shares its words with the lead."""
     terms = set(term_tokenizer(document.language)(title))
     shared = document.terms.per_sentence(document.terms.mask(list(terms))) / max(len(terms), 1)
-    best, chunks = int(scores.argmax()), title.lower().split()
+    best, raw_words = int(scores.argmax()), title.lower().split()
     in_text = set(document.text[:_OPENING].lower().split())
     # A headline's present tense, which the text tells in the past: "sinks", "sank".
     verbs = [
         word
-        for word in chunks[1:-1]
+        for word in raw_words[1:-1]
         if word.endswith("s") and word.isalpha() and word not in in_text
     ]
     return Features.of(
         {
-            "length": min(len(chunks), 16) / 8,
-            "is_short": len(chunks) < 6,
-            "is_long": len(chunks) > 14,
+            "length": min(len(raw_words), 16) / 8,
+            "is_short": len(raw_words) < 6,
+            "is_long": len(raw_words) > 14,
             "in_first": shared[0],
             "in_best": shared[best],
             "in_one_of_opening": shared[:5].max(),
             "in_text": len(terms & document.terms.vocabulary.keys()) / max(len(terms), 1),
             "has_own_verb": bool(verbs),
-            "has_participle": any(word.endswith("ed") for word in chunks[1:]),
-            "has_gerund": any(word.endswith("ing") for word in chunks[:2]),
-            "share_of_terms": len(terms) / max(len(chunks), 1),
+            "has_participle": any(word.endswith("ed") for word in raw_words[1:]),
+            "has_gerund": any(word.endswith("ing") for word in raw_words[:2]),
+            "share_of_terms": len(terms) / max(len(raw_words), 1),
             "best_score": scores[best],
             "wording_of_best": sigmoid(roles.wording)[best],
             "best_wording": sigmoid(roles.wording[:10]).max(),

@@ -29,6 +29,7 @@ _DANGLES = 0.4  # the probability above which a sentence needs its neighbour
 _SURE_OF_SENTENCE = 0.95  # the confidence from which no title is better
 _LONG_SENTENCE = 42  # words; cutting half of a sentence is seldom safe
 _SURE_OF_TITLE = 0.8
+_WEAK_SENTENCE, _FAIRLY_SURE_OF_TITLE = 0.6, 0.7  # beside a weak sentence, less will do
 _UNKNOWN_ROLE = -3.0  # in log odds, for a language whose words the heads do not know
 
 
@@ -84,14 +85,16 @@ class Ranker(Method):
         title = without_site_name(tidy(document.title))
         if not is_whole_statement(title):
             return None
-        words = self.weights.title_words([title])[0]
-        is_plain = (
-            self.weights.title(
-                title_features(title, document, event.scores, self.roles(document)), words
-            )[0]
-            >= _SURE_OF_TITLE
-        )
-        return title if is_plain and document.language in self.weights.role_languages else None
+        bar = _FAIRLY_SURE_OF_TITLE if event.confidence < _WEAK_SENTENCE else _SURE_OF_TITLE
+        return title if self.title_states_event(title, document) >= bar else None
+
+    def title_states_event(self, title: str, document: Document) -> float:
+        """The probability. It is 0 in a language whose words the head does not know."""
+        if document.language not in self.weights.role_languages:
+            return 0
+        scores, words = self.main_event(document).scores, self.weights.title_words([title])[0]
+        features = title_features(title, document, scores, self.roles(document))
+        return float(self.weights.title(features, words)[0])
 
     def score_story(self, pool: Pool, wanted: int) -> Floats:
         """Greedily covers the terms that many articles have in their worthiest sentences."""

@@ -13,11 +13,11 @@ from ..text.terms import Floats
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _PLAIN = str.maketrans("“”‘’123456789", "\"\"''000000000")
-_LONGEST_CHUNK = 40
+_LONGEST_WORD = 40
 
 
 def word_features(sentence: str) -> list[str]:
-    return list(chain.from_iterable(map(_features_of, _chunks(sentence))))
+    return list(chain.from_iterable(map(_features_of, _raw_words(sentence))))
 
 
 class WordWeights:
@@ -28,30 +28,35 @@ class WordWeights:
 
     def __call__(self, sentences: Sequence[str]) -> Floats:
         """(sentences, models)."""
-        chunks = list(map(_chunks, sentences))
+        raw_words = list(map(_raw_words, sentences))
         weights = np.frombuffer(
-            b"".join(map(self._weights.__getitem__, chain.from_iterable(chunks)))
+            b"".join(map(self._weights.__getitem__, chain.from_iterable(raw_words)))
         )
-        starts = np.cumsum([0, *map(len, chunks[:-1])])
+        starts = np.cumsum([0, *map(len, raw_words[:-1])])
         return np.add.reduceat(weights.reshape(-1, len(self._tables)), starts)
 
     def of_document(self, document: Document) -> Floats:
         return self([sentence.clean for sentence in document.sentences])
 
-    def _weigh(self, chunk: str) -> bytes:
-        features = _features_of(chunk)
+    def _weigh(self, raw_word: str) -> bytes:
+        features = _features_of(raw_word)
         sums = (sum(table.get(feature, 0) for feature in features) for table in self._tables)
         return struct.pack(f"{len(self._tables)}d", *sums)
 
 
-def _chunks(sentence: str) -> list[str]:
+def _raw_words(sentence: str) -> list[str]:
     """What stands between spaces. Some come again, after a mark of their place and a space."""
-    chunks = sentence.split() or ["."]
-    return [*chunks, f"^ {chunks[0]}", f"$ {chunks[-1]}", *[f"< {chunk}" for chunk in chunks[1:5]]]
-
-
-def _features_of(chunk: str) -> list[str]:
-    place, _, text = chunk.rpartition(" ")
+    raw_words = sentence.split() or ["."]
     return [
-        place + token for token in _TOKEN.findall(text[:_LONGEST_CHUNK].lower().translate(_PLAIN))
+        *raw_words,
+        f"^ {raw_words[0]}",
+        f"$ {raw_words[-1]}",
+        *[f"< {raw_word}" for raw_word in raw_words[1:5]],
+    ]
+
+
+def _features_of(raw_word: str) -> list[str]:
+    place, _, text = raw_word.rpartition(" ")
+    return [
+        place + token for token in _TOKEN.findall(text[:_LONGEST_WORD].lower().translate(_PLAIN))
     ]
