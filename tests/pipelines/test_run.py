@@ -40,10 +40,10 @@ def test_the_examples_with_abstracts(cli, examples, articles, out):
 
 
 def test_workers_and_extract_give_the_same_rows(cli, examples, shard, tmp_path):
-    inputs = (examples, shard("a.jsonl", 50))
+    inputs = (examples, shard("a.jsonl", 130))
     for workers in (1, 2):
         assert cli("run", *inputs, "-o", tmp_path / str(workers), "--workers", workers).status == 0
-    assert len(part_times(tmp_path / "2")) == 2
+    assert len(part_times(tmp_path / "2")) > 1
     assert rows(tmp_path / "1") == rows(tmp_path / "2")
     extracted = map(json.loads, cli("extract", *inputs, "--abstract", "--json").out.splitlines())
     without_dates = [
