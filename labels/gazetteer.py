@@ -70,6 +70,12 @@ def main() -> None:
     best: dict[tuple[str, str, str, str], Location] = {}  # namesakes in one region count as one
     for name, place in sorted(entries, key=lambda entry: -entry[1].weight):
         best.setdefault((key_of(name), place.kind, place.country, place.region), place)
+    regions = {
+        (key, own.country): own.weight for (key, kind, *_), own in best.items() if kind == REGION
+    }
+    for (key, kind, country, region), place in list(best.items()):
+        if kind == TOWN and place.weight * 100 < regions.get((key, country), 0):
+            del best[key, kind, country, region]  # the village of Wales, in England
     rows = sorted(best.items(), key=lambda row: row[0][0].encode())
     lines = ["\t".join(map(str, (key, *place))) for (key, *_), place in rows if key]
     TABLE.write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
@@ -125,6 +131,8 @@ def area_entries(towns: list[Town], countries: dict[str, Any]) -> Iterator[Entry
         yield from with_aliases(countries[country]["name"], place)
     for (country, code), names in region_names.items():
         name, place = names.most_common(1)[0][0], area(REGION, by_region[country, code])
+        if name == "Washington":  # in the news, that is nearly always the capital
+            place = place._replace(weight=place.weight // 100)
         yield from ((name, place), (REGION_WORDS.sub("", name), place))
         if country == "US":
             short = re.findall(rf"{code}:(\w+)", STATE_ABBREVIATIONS)

@@ -33,7 +33,6 @@ _AGENCIES = (
     "Bernama|BERNAMA", "Antara|ANTARA", "IRNA", "Télam", "Notimex",
 )  # fmt: skip
 _USUAL = {name: names.partition("|")[0] for names in _AGENCIES for name in names.split("|")}
-# In brackets after a name, these are as often a party, a firm or a course as an agency.
 _ANY = "|".join(map(re.escape, sorted(_USUAL, key=len, reverse=True)))
 _NAME = re.compile(_ANY)
 _AGENCY = rf"(?:[Tt]he |THE |[Ll]a |l['’]|[ao] )?(?:{_ANY})"
@@ -41,30 +40,46 @@ _LIST = rf"{_AGENCY}(?:(?:, ?| ?/ ?| (?:and|y|e|et|und) ){_AGENCY}){{0,4}}"
 _WRITER = r"[A-ZÀ-Þ][\w.'’-]{0,20}(?: (?:and )?[A-ZÀ-Þ][\w.'’-]{0,20}){1,5}"
 _BY = r"(?i:by|por|par|von|di|door|source|fuente|fonte|quelle|источник|来源) ?[:：]? ?"
 
+_TOWN = r"(?:[A-Z]{3}[A-Za-z., ]{0,30}|^[A-Z][a-z]{2,20}(?: [A-Z][a-z]{2,20})?)"
+
 _OPENING = re.compile(
-    # "PARIS (AFP) -", "Madrid, 4 ene (EFE).-", "(ANSA) - ROMA", "【ワシントン共同】"
-    rf"[(（]{_LIST}[)）](?:\.? ?[-–—―:]| (?=[A-Z“\"][a-z ]))(?<!\) (?=[a-z]))"
-    rf"|^[(（【\[][^\n()（）]{{0,20}}?{_LIST}(?: [^\n()]{{0,10}})?[)）】\]](?= ?[^\sa-z])(?<!photo\))"
-    rf"|(?:\. /| [-–—] ){_LIST}(?:/\.|\. )"  # "МОСКВА, 4 января. /ТАСС/."
-    rf"|^{_LIST}\w{{1,10}}\d\d?月\d\d?日"  # "新华社北京1月4日电"
-    rf"|^{_LIST} ?(?:--|[–—]|- )"
-    rf"|^{_BY}(?:{_WRITER}(?:,| [-–—|/])? ?\n?)?{_LIST}(?: [\w ]{{0,20}}Writers?)?(?: ?[|,\n]|$)",
+    rf"\({_LIST}\)\.? ?(?:[-–—―|] |--|[–—―:]|-(?![a-z]))"  # "Madrid, 4 ene (EFE).- "
+    rf"|{_TOWN} \({_LIST}\) ?[A-Z“\"]"  # "EUTAW, Ala. (AP) Police"
+    rf"|^\((?:[A-Z]{{3,4}}/)?{_LIST}\) [A-Z“\"]"
+    rf"|^[(（【\[](?:[^\x00-\u024f]{{1,20}}=?)?{_LIST}[^\x00-\u024f]{{0,10}}[)）】\]](?= ?[^\x00-\u024f])"  # "【パリ共同】"
+    rf"|\. /{_LIST}/\.| [-–—] {_LIST}\. (?=[А-Я])"  # "МОСКВА, 4 января. /ТАСС/."
+    rf"|^{_LIST}\w{{1,10}}月\d\d?日"  # "新华社北京1月4日电"
+    rf"|^{_LIST} (?:--?|[–—]) "
+    rf"|^{_BY}(?:{_WRITER}(?:,| [-–—|/])? ?\n?)?{_LIST}(?: [\w ]{{0,20}}Writers?)?(?: ?[|,]|$)",
     re.MULTILINE,
 )
 _CLOSING = re.compile(
-    rf"(?:©|\([Cc]\)|Copyright)(?: ©)? ?(?:\d{{4}},? (?:by )?)?{_LIST}(?:[.,]| \d{{4}}| All|$)"
-    rf"|(?:^|[.!?”\"] |^[a-z/]{{2,12}} )[(\[]{_LIST}[)\]]\.?\s*+\Z"
-    rf"|(?:^{_BY}|^[-–—] ?|[.!?”\"] (?:[-–—] ?)?|^){_LIST}\s*+\Z"
+    rf"(?:©|\([Cc]\)|(?<!mage )Copyright)(?: ©)? ?(?:\d{{4}},? (?:by )?)?{_LIST}(?:[.,]| \d{{4}}| All| / |$)"
+    rf"|(?:^|[.!?”\"] |^[a-z/]{{2,12}} )[(\[]{_LIST}[)\]]\.?\s*+\Z"  # "jm/dm (AFP, dpa)"
+    rf"|(?:^|[.!?”\"] )(?:[-–—] ?)?{_LIST}\s*+\Z"
     rf"|^{_BY}{_LIST}\.?$"
-    rf"|^{_LIST} (?:writers?|reporters?|journalists?) [A-Z]",
+    rf"|^{_LIST} (?:writers?|reporters?|journalists?) [^\n]{{1,300}} contributed",
     re.MULTILINE,
 )
-_REACH = 600  # characters from each end of the text
+_HEAD, _TAIL = 1200, 600  # characters. Captions often come before the dateline
+_WORDS = frozenset(re.split(r"[^A-Za-z]", name)[-1].encode() for name in _USUAL)
+_ONLY_LETTERS = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256))
 
 
 def wire_agency(text: str) -> str | None:
     """From the dateline, byline or closing credit. A picture's credit or "told Reuters" is none."""
-    for part, credit in ((text[:_REACH], _OPENING), (text[-_REACH:], _CLOSING)):
-        if _NAME.search(part) and (found := credit.search(part)):
+    for credit, start, end in (
+        (_OPENING, 0, _HEAD),
+        (_CLOSING, max(len(text) - _TAIL, 0), len(text)),
+    ):
+        if _may_name_agency(text[start:end]) and (found := credit.search(text, start, end)):
             return _USUAL[_NAME.findall(found[0])[0]]
     return None
+
+
+def _may_name_agency(text: str) -> bool:
+    """Far quicker than the patterns, for the usual text that is nearly all ASCII."""
+    plain = text.encode("ascii", "replace")
+    if plain.count(b"?") > len(plain) // 50:
+        return bool(_NAME.search(text))
+    return not _WORDS.isdisjoint(plain.translate(_ONLY_LETTERS).split())

@@ -12,9 +12,9 @@ from ..extractive.ranker import MainEvent
 
 Value = TypeVar("Value", bound=Hashable)
 
-_TOKEN = re.compile(r"\w+|[^\w\s]")
-_DIGITS = str.maketrans("123456789’", "000000000'")
-_REACH = 40  # characters on each side in which to look for the words around a candidate
+_TOKEN = re.compile(r"\w+|\S")
+_DIGITS = bytes.maketrans(b"123456789", b"000000000")
+_REACH = 30  # characters on each side in which to look for the words around a candidate
 
 
 class Candidate(NamedTuple, Generic[Value]):
@@ -70,7 +70,8 @@ def context_cues(text: str, start: int, end: int) -> list[str]:
 
 
 def tokens(text: str) -> list[str]:
-    return _TOKEN.findall(text.lower().translate(_DIGITS))
+    plain = text.replace("’", "'").encode("ascii", "replace").lower().translate(_DIGITS)
+    return _TOKEN.findall(plain.decode())
 
 
 def bucket(count: int) -> int:

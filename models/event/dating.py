@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import date
+from itertools import islice
 
 from ..extractive.ranker import MainEvent
 from ..text.document import Document
@@ -10,19 +11,20 @@ from .days import Today, days_in
 
 LEAST_SURE_OF_DATE = 0.5  # the probability below which it is not known
 
-_SENTENCES = 15  # later ones seldom date the event
-_MOST_CANDIDATES = 10
-_CLAUSE = 120  # characters before a day whose words are cues
+_SENTENCES = 12  # later ones seldom date the event
+_MOST_CANDIDATES = 6
+_CLAUSE = 70  # characters before a day whose words are cues
 
 
 def date_candidates(
     document: Document, main: MainEvent, today: Today | None
 ) -> list[Candidate[date]]:
-    found = [
+    every = (
         (number, sentence.clean, day)
         for number, sentence in enumerate(document.sentences[:_SENTENCES])
         for day in days_in(sentence.clean, today)
-    ][:_MOST_CANDIDATES]
+    )
+    found = list(islice(every, _MOST_CANDIDATES))
     counts = Counter(day.date for *_, day in found)
     ages = {day: (today.latest - day).days for day in counts} if today else {}
     recent = sorted(day for day, age in ages.items() if 0 <= age < 6)
@@ -43,7 +45,7 @@ def date_candidates(
             f"oldest {day.date in recent[:1]} of {len(recent)}",
             *sentence_cues(number, main),
             *context_cues(line, day.start, day.end),
-            *(f"clause {word}" for word in dict.fromkeys(clause[-12:])),
+            *(f"clause {word}" for word in dict.fromkeys(clause[1:])),
         ]
         candidates.append(Candidate(day.date, text, cues))
     return candidates

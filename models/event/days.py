@@ -1,7 +1,7 @@
 """Finds the words that name a day, such as "last night" or "19 July", and works out the date."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 
 from ..text.timestamp import Timestamp
 
-_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
-_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+_WEEKDAYS: Sequence[str] = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+_MONTHS: Sequence[str] = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _DAYS_FROM_TODAY = {"yesterday": -1, "last night": -1, "tomorrow": 1}
 
@@ -20,7 +20,7 @@ _MONTH = (
     r"|(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec)\b\.?)"
 )
 _DAY = re.compile(
-    rf"\b(?:(?:(?:{_WEEKDAY}),? \(?)?"
+    rf"\b(?=[A-Z0-9tlnoyfs])(?:(?:(?:{_WEEKDAY}),? \(?)?"
     rf"(?:(?P<month>{_MONTH}) (?P<day>\d\d?)(?:st|nd|rd|th)?(?![,.:]\d)"
     rf"|(?P<day_first>\d\d?)(?:st|nd|rd|th)? (?:of )?(?P<month_last>{_MONTH}))"
     r"(?:,? (?P<year>[12]\d{3})|,? (?P<which_year>last|this|next) year)?"
@@ -31,17 +31,21 @@ _DAY = re.compile(
     r"|[Tt]his (?:morning|afternoon|evening))"
     rf"|(?P<ago>(?i:{'|'.join(_COUNTS)})) days ago)(?!\w)"
 )
-# Most sentences have none of these, which are far quicker to look for.
-_HINT = re.compile(r"day|night|morrow|his (?:mor|aft|eve)")
-_NUMBERED = re.compile(_MONTH)
-_TENSE = re.compile(
-    r"\b(?:(?P<future>will|shall|until|ahead of|upcoming|plans to|takes (?:place|effect)"
-    r"|(?:is|are|due|set|scheduled|slated|expected|planned|going) (?:to|for|on|in court)"
-    r"|(?:opens|begins|starts|resumes|meets|votes|arrives|expires)(?= on | next |$| $))"
-    r"|(?<!\bbe )(?<!\bthe )(?<!\ba )(?<!\ban )(?:[a-z]{2,20}(?<!e)ed|agreed|said|told|was|were|had"
-    r"|shot|won|lost|took|began|fell|struck|met|made|left|found|came|went|broke|since))\b"
+# Each day has one of these, which are far quicker to look for.
+_HINTS = ("day", "night", "morrow", "his mor", "his aft", "his eve")
+_DIGIT = re.compile("[0-9]")
+_MONTH_OR_ISO = re.compile("|".join([*_MONTHS, r"-\d\d-"]))
+_FUTURE = re.compile(
+    r" (?:will|shall|until|ahead of|upcoming|plans to|takes? (?:place|effect)"
+    r"|(?:is|are) (?:to|due)|(?:due|set|scheduled|slated|expected|planned|going) (?:to|for)"
+    r"|(?:opens|begins|starts|resumes|meets|votes|arrives|expires)(?= on | next | [A-Z][a-z]{2,5}day))\b"
+)
+_PAST = re.compile(
+    r" (?<! be )(?<! the )(?<! a )(?<! an )(?:[a-z]{2,20}(?<!e)ed|agreed|said|told|was|were|had"
+    r"|shot|won|lost|took|began|fell|struck|met|made|left|found|came|went|broke|since)\b"
 )
 _LONGEST_CLAUSE = 300  # characters in which to look for the tense
+_BEFORE_HINT = 20  # characters, as in "this coming Wednes"
 _SMALL_HOURS = 5  # until then, "tonight" in the past tense is the evening before
 _SOON = timedelta(60)
 
@@ -67,7 +71,8 @@ class Today(NamedTuple):
             return cls(utc.date() if west.date() == utc.date() else None, west.date(), east.date())
         there = utc.astimezone(ZoneInfo(zone)) if zone else stated
         local = stated if published.offset else there
-        return cls(local.date(), *sorted([local.date(), there.date()]), local.hour < _SMALL_HOURS)
+        earliest, latest = sorted([local.date(), there.date()])
+        return cls(local.date(), earliest, latest, local.hour < _SMALL_HOURS)
 
 
 class Day(NamedTuple):
@@ -80,9 +85,12 @@ class Day(NamedTuple):
 
 def days_in(sentence: str, today: Today | None) -> Iterator[Day]:
     """Without `today`, only a full date counts."""
-    if not (_HINT.search(sentence) or _NUMBERED.search(sentence)):
+    hints = [place for hint in _HINTS if (place := sentence.find(hint)) >= 0]
+    if month := _DIGIT.search(sentence) and _MONTH_OR_ISO.search(sentence):
+        hints.append(month.start())
+    if not hints:
         return
-    for found in _DAY.finditer(sentence):
+    for found in _DAY.finditer(sentence, max(min(hints) - _BEFORE_HINT, 0)):
         is_future = _is_future(sentence, *found.span())
         with suppress(ValueError):  # 31 June
             form, day = _resolve(found, today, is_future)
@@ -139,6 +147,8 @@ def _near(found: re.Match[str], today: Today, is_future: bool) -> date | None:
 
 def _is_future(sentence: str, start: int, end: int) -> bool:
     """By the last verb before the words, or else the first after them."""
-    before = list(_TENSE.finditer(sentence, max(start - _LONGEST_CLAUSE, 0), start))
-    verb = before[-1] if before else _TENSE.search(sentence, end, end + _LONGEST_CLAUSE)
-    return bool(verb and verb["future"])
+    first, last = max(start - _LONGEST_CLAUSE, 0), end + _LONGEST_CLAUSE
+    futures = [found.span() for found in _FUTURE.finditer(sentence, first, last)]
+    if before := [own_end for own_start, own_end in futures if own_start < start]:
+        return not _PAST.search(sentence, before[-1], start)
+    return bool(futures) and not _PAST.search(sentence, first, futures[0][0])

@@ -47,9 +47,10 @@ def details_of(document: Document, published: Timestamp | None, extractor: Extra
     if genre == OTHER:  # a recipe or a list has no event
         return Details(agency, genre, mentions)
     places = Places(document, find_names(document, model))
-    key = choose(places.candidates(main), heads[PLACE], LEAST_SURE_OF_PLACE)
+    key = choose(places.candidates(main, genre), heads[PLACE], LEAST_SURE_OF_PLACE)
     country, location = places.geocode(key) if key else (None, None)
-    today = published and Today.of(published, location.zone if location else places.zone())
+    zone = published and published.has_time and (location.zone if location else places.zone())
+    today = published and Today.of(published, zone or None)
     return Details(
         agency,
         genre,

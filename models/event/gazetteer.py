@@ -11,6 +11,7 @@ from ..text.words import fold
 
 TABLE = Path(__file__).parent / "gazetteer.tsv.gz"
 TOWN, COUNTY, REGION, COUNTRY = "town", "county", "region", "country"
+NAMES_KEPT = 10_000  # in each memo of names
 
 _PLAIN = str.maketrans("-–", "  ", ".'’‘`")
 _SHORT_FORMS = {"saint": "st", "mount": "mt", "fort": "ft", "co": "county"}
@@ -28,8 +29,8 @@ class Location(NamedTuple):
 
 def key_of(name: str) -> str:
     """Case, accents and full stops do not count, and "Saint" is "St"."""
-    words = fold(name).translate(_PLAIN).split()
-    return " ".join(_SHORT_FORMS.get(word, word) for word in words).removeprefix("the ")
+    words = (name.lower() if name.isascii() else fold(name)).translate(_PLAIN).split()
+    return " ".join(map(_SHORT_FORMS.get, words, words)).removeprefix("the ")
 
 
 def locations_named(name: str) -> tuple[Location, ...]:
@@ -39,7 +40,10 @@ def locations_named(name: str) -> tuple[Location, ...]:
 
 def _look_up(name: str) -> tuple[Location, ...]:
     lines, key = _lines(), key_of(name).encode()
-    rows = lines[bisect_left(lines, key + b"\t") : bisect_left(lines, key + b"\n")]
+    first = bisect_left(lines, key + b"\t")
+    if first == len(lines) or not lines[first].startswith(key + b"\t"):
+        return ()
+    rows = lines[first : bisect_left(lines, key + b"\n", first)]
     return tuple(
         Location(kind, country, region, float(latitude), float(longitude), int(weight), zone)
         for _, kind, country, region, latitude, longitude, weight, zone in (
@@ -54,4 +58,4 @@ def _lines() -> list[bytes]:
     return gzip.decompress(TABLE.read_bytes()).split(b"\n")
 
 
-_LOCATIONS = Memo(_look_up)
+_LOCATIONS = Memo(_look_up, NAMES_KEPT)

@@ -16,7 +16,7 @@ NEWS, ANALYSIS, OPINION, OTHER = GENRES = "news", "analysis", "opinion", "other"
 # Each has a head that tells it from those after it. What is left is analysis.
 ASKED_IN_TURN = (NEWS, OTHER, OPINION)
 
-_SENTENCES, _LEAD = 30, 2
+_SENTENCES, _LEAD = 20, 2
 _QUOTATION = re.compile(r'["“][^"“”\n]*+["”]?')
 _KEPT = dict(zip(string.ascii_letters, string.ascii_lowercase * 2, strict=True))
 _PLAIN = "".join("0" if c.isdigit() else _KEPT.get(c, " ") for c in map(chr, range(256))).encode()

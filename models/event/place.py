@@ -3,75 +3,67 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from ..extractive.ranker import MainEvent
-from ..text.datelines import DAY
-from ..text.document import Document, tidy
+from ..text.document import Document
 from ..text.memo import Memo
 from .choice import Candidate, bucket, context_cues, sentence_cues
-from .gazetteer import COUNTRY, REGION, Location, key_of, locations_named
+from .gazetteer import NAMES_KEPT, Location, key_of, locations_named
 from .geocoding import Geocode, geocode, lies_in
 from .names import Name
+from .place_names import DATELINE, TITLE, Use, area_after, is_well_known, kind_of, uses_of_places
 
-LEAST_SURE_OF_PLACE = 0.3  # the probability below which it is not known
+LEAST_SURE_OF_PLACE = 0.4  # the probability below which it is not known
 
-_SENTENCES = 25  # later ones seldom say where it happened
-_LEAD = 3  # sentences
-_LONGEST_TITLE = 300  # characters
-_MOST_CANDIDATES = 12
-_LONGEST = 4  # words in a place's name
-_LARGE = 300_000  # people, from which a name means the place wherever it stands
-_CAPITALISED = re.compile(r"\b[A-ZÀ-Þ][\w.'’]{0,30}+(?:[ -][A-ZÀ-Þ][\w.'’]{0,30}+){0,5}")
-_AREA_AFTER = re.compile(r"\.?, (?:the )?((?:[A-Z][A-Za-z.]{1,15} ?){1,3})")
-_POSSESSIVE = re.compile(r"['’][sS]?$|(?<=[a-z]{3})\.$")
-_DATELINE_END = re.compile(rf"\(|{DAY}")
-_WIRED = re.compile("[,(]")
-_QUARTER = re.compile(r"(?i:north|south)?(?i:east|west)?(?:ern)? |Downtown |Central |City of ")
-_KEYS = Memo(key_of)
-
-
-class Use(NamedTuple):
-    """One use of a place's name."""
-
-    text: str
-    role: str  # "dateline", "title", or the kind of name that it is or is part of
-    sentence: int
-    line: str  # the dateline, title or sentence
-    start: int
+_OPENING = 6  # sentences, up to which a text has little room to repeat a name
+_MOST_CANDIDATES = 7
+_REACH = 30  # characters before a name in which to look for "in"
+_IN = re.compile(
+    r"\b(?:[Ii]n|near|outside|across|off|hit|struck|(?:city|town|village|capital) of) (?:[a-z]{2,12} ){0,2}$"
+)
+_KEYS = Memo(key_of, NAMES_KEPT)
 
 
 class Places:
     """An article's uses of place names, by the gazetteer's key."""
 
     def __init__(self, document: Document, names: Sequence[Name]) -> None:
+        self._length = "opening" if len(document) <= _OPENING else "article"
         self.uses: dict[str, list[Use]] = {}
-        for use in _uses(document, names):
+        for use in uses_of_places(document, names):
             self.uses.setdefault(_KEYS[use.text], []).append(use)
-        # Many towns share their names with words and people, so those need another use.
+        # Many towns share their names with words and people, so a title alone does not make one.
         for key, uses in list(self.uses.items()):
-            if all(use.role == "title" for use in uses) and not _is_large(key):
+            if all(use.role == TITLE for use in uses) and not is_well_known(key):
                 del self.uses[key]
 
-    def candidates(self, main: MainEvent) -> list[Candidate[str]]:
+    def candidates(self, main: MainEvent, genre: str) -> list[Candidate[str]]:
         """Their values are keys."""
         keys = list(self.uses)[:_MOST_CANDIDATES]
         most = max((len(self.uses[key]) for key in keys), default=0)
         kinds = Counter[str]()
-        candidates = [Candidate[str](None, "", ["none", f"none of {bucket(len(keys))}"])]
+        candidates = [Candidate[str](None, "", ["none", f"none of {bucket(len(keys))}", genre])]
+        # Those that the main event is said to happen in.
+        sites = {key for key in keys if any(_is_site(use, main) for use in self.uses[key])}
+        readings = {key: own[0] for key in keys if (own := locations_named(key))}
         for order, key in enumerate(keys):
-            uses, kind = self.uses[key], _kind(key)
-            cues = {
-                f"name {key}": None,
-                f"ends in {key.rpartition(' ')[2]}": None,
-                f"order {bucket(order)}": None,
-                f"{kind} number {bucket(kinds[kind])}": None,
-                f"uses {bucket(len(uses))}": None,
-                f"most used {len(uses) == most}": None,
-                **dict.fromkeys(self._cues(key, kind, main)),
-            }
+            uses, kind = self.uses[key], kind_of(key)
+            cues = [
+                f"name {key}",
+                f"ends in {key.rpartition(' ')[2]}",
+                f"order {bucket(order)}",
+                f"{kind} number {bucket(kinds[kind])}",
+                f"uses {bucket(len(uses))} in {self._length}",
+                f"{kind} of {min(len(keys), 4)} in {self._length}",
+                f"most used {len(uses) == most}",
+                f"{uses[0].role} is site {key in sites} of {min(len(sites), 2)}",
+                f"{kind} is site {key in sites} in {genre}",
+                f"{kind} as {uses[0].role} is site {key in sites}",
+                *_nesting(key, readings, sites),
+                *self._cues(key, kind, main),
+            ]
             kinds[kind] += 1
-            candidates.append(Candidate(key, self.wording(key), list(cues)))
+            candidates.append(Candidate(key, self.wording(key), list(dict.fromkeys(cues))))
         return candidates
 
     def wording(self, key: str) -> str:
@@ -83,13 +75,13 @@ class Places:
         others = (
             other
             for other, uses in self.uses.items()
-            if other != key and (_is_large(other) or any(map(_is_surely_place, uses)))
+            if other != key and (is_well_known(other) or any(use.is_surely_place for use in uses))
         )
-        return geocode(key, others, next(filter(None, map(_area_after, self.uses[key])), ()))
+        return geocode(key, others, next(filter(None, map(area_after, self.uses[key])), ()))
 
     def zone(self) -> str | None:
         """The time zone of the dateline, or else of the first place."""
-        keys = [key for key, uses in self.uses.items() if any(map(_is_surely_place, uses))]
+        keys = [key for key, uses in self.uses.items() if any(use.is_surely_place for use in uses)]
         location = self.geocode(keys[0]).location if keys else None
         return location and location.zone
 
@@ -100,93 +92,27 @@ class Places:
         yield f"first as {uses[0].role}"
         for use in uses:
             yield f"as {use.role}"
-        for use in uses[:3]:
+        for use in uses[:2]:
             yield f"{kind} as {use.role}"
-            if use.role != "dateline":
+            if use.role != DATELINE:
                 yield from sentence_cues(use.sentence, main)
                 around = context_cues(use.line, use.start, use.start + len(use.text))
                 yield from around
                 yield f"{around[0]} in main {use.sentence in main.places}"
-            if _area_after(use):
+            if area_after(use):
                 yield "area after"
 
 
-def _uses(document: Document, names: Sequence[Name]) -> Iterator[Use]:
-    for number, sentence in enumerate(document.sentences[:_SENTENCES]):
-        if sentence.has_dateline:
-            whole = tidy(document.text[sentence.start : sentence.end])[: -len(sentence.clean)]
-            line = _DATELINE_END.split(whole, 1)[0]
-            for found in _CAPITALISED.finditer(line):
-                # Without a comma or an agency after it, it may be a label such as "UPDATE".
-                if locations_named(found[0]) or (not found.start() and _WIRED.search(whole)):
-                    yield Use(found[0], "dateline", number, line, found.start())
-    for name in names:
-        if name.sentence >= _SENTENCES:
-            break
-        line = document.sentences[name.sentence].clean
-        follows_in = name.sentence < _LEAD and line.endswith(" in ", 0, name.start)
-        if name.kind == "place" or follows_in or _PARTS[name.text] == [name.text]:
-            yield Use(name.text, name.kind, name.sentence, line, name.start)
-        if name.kind != "person":  # "Roanoke Police Department", "Southwest Atlanta"
-            for part in _PARTS[name.text]:
-                if part != name.text and _may_be_part(part, name):
-                    start = name.start + name.text.find(part)
-                    yield Use(part, f"part of {name.kind}", name.sentence, line, start)
-    title = tidy((document.title or "")[:_LONGEST_TITLE])
-    for run in _CAPITALISED.finditer(title):
-        for part in _PARTS[run[0]]:
-            yield Use(part, "title", -1, title, title.find(part, run.start()))
+def _is_site(use: Use, main: MainEvent) -> bool:
+    return use.sentence in main.places and bool(
+        _IN.search(use.line, max(use.start - _REACH, 0), use.start)
+    )
 
 
-def _may_be_part(part: str, name: Name) -> bool:
-    """ "Río Almíbar" is not in Río, and "Edwards Street" not in Edwards."""
-    if name.kind == "organization":
-        return True
-    rest = name.text.replace(part, "", 1)
-    return bool(_QUARTER.fullmatch(rest)) or rest[:1] in "'’,"
-
-
-def _parts(name: str) -> list[str]:
-    """The longest runs of its words that the gazetteer knows."""
-    words, parts, first = name.split(" "), [], 0
-    while first < len(words):
-        lasts = range(min(first + _LONGEST, len(words)), first, -1)
-        runs = (_POSSESSIVE.sub("", " ".join(words[first:last])) for last in lasts)
-        part = next((run for run in runs if run[:1].isupper() and locations_named(run)), "")
-        parts += [part] if part else []
-        first += part.count(" ") + 1
-    return parts
-
-
-_PARTS = Memo(_parts)
-
-
-def _area_after(use: Use) -> list[Location]:
-    """The readings of "Texas" in "Paris, Texas". There are none in the list "Paris, Rome"."""
-    found = _AREA_AFTER.match(use.line, use.start + len(use.text))
-    if not found or _kind(_KEYS[use.text]) == COUNTRY:
-        return []
-    words = found[1].split()
-    for name in (" ".join(words[:count]) for count in range(len(words), 0, -1)):
-        if readings := locations_named(f", {name}") or locations_named(name):
-            areas = [place for place in readings if place.kind in (REGION, COUNTRY)]
-            return areas if _qualifies(areas, use.text) else []
-    return []
-
-
-def _qualifies(areas: list[Location], name: str) -> bool:
-    """Not in a list such as "Texas, Ohio and Utah" or "London, France and Spain"."""
-    readings = locations_named(name)
-    return not _is_large(name) or any(lies_in(place, area) for place in readings for area in areas)
-
-
-def _kind(key: str) -> str:
-    return readings[0].kind if (readings := locations_named(key)) else "unknown"
-
-
-def _is_large(key: str) -> bool:
-    return any(place.weight > _LARGE for place in locations_named(key)[:1])
-
-
-def _is_surely_place(use: Use) -> bool:
-    return use.role in ("place", "dateline")
+def _nesting(key: str, readings: dict[str, Location], sites: set[str]) -> Iterator[str]:
+    """A town is a better answer than the region that is named with it."""
+    if own := readings.get(key):
+        for name, other in readings.items():
+            if other.country == own.country and other.kind != own.kind:
+                is_near = lies_in(own, other) or lies_in(other, own)
+                yield f"{own.kind} with {other.kind} {is_near} {name in sites}"

@@ -48,6 +48,7 @@ class Question(NamedTuple):
     right: set[Any]  # values
     fold: int
     label: str  # the field that had the answer
+    teaches: bool = True
 
 
 def train_events(
@@ -62,7 +63,11 @@ def train_events(
             articles.append(Labelled(example, document, zlib.crc32(key.encode()) % FOLDS))
     heads: Heads = {}
     figures: dict[str, Figures] = {}
-    named = [(each.document, names) for each in articles if (names := each.example.columns.names)]
+    named = [
+        (each.document, names)
+        for each in articles
+        if (names := each.example.columns.names) is not None  # a text without names teaches too
+    ]
     if named:  # first, since the actor and the place are chosen from its names
         train_tagger(named, [each.example.text for each in articles], seed).write(folder)
         figures["names"] = {"articles": len(named)}
@@ -76,7 +81,8 @@ def train_events(
     ):
         questions = list(filter(None, map(ask, articles)))
         if any(question.right != {None} for question in questions):
-            heads[name], own = _fit_choice(_enough(questions, name), least)
+            extra = list(filter(None, map(ask, _openings(articles))))
+            heads[name], own = _fit_choice(_enough(questions, name), extra, least)
             figures |= own
     if not figures:
         raise UsageError(
@@ -84,6 +90,14 @@ def train_events(
         )
     write_heads(heads, folder)
     return figures
+
+
+def _openings(articles: list[Labelled]) -> list[Labelled]:
+    """Feeds give only a few sentences, so every third article comes again like that."""
+    return [
+        Labelled(example, replace(document, sentences=document.sentences[: 1 + place % 6]), fold)
+        for place, (example, document, fold) in enumerate(articles[::3])
+    ]
 
 
 def _fit_actor(articles: list[Labelled], folder: Path, seed: int) -> Figures:
@@ -98,13 +112,7 @@ def _fit_actor(articles: list[Labelled], folder: Path, seed: int) -> Figures:
 
 
 def _fit_genre(articles: list[Labelled], heads: Heads) -> dict[str, Figures]:
-    # Feeds give only an opening, so some articles come again like that.
-    openings = [
-        each._replace(document=replace(each.document, sentences=each.document.sentences[:count]))
-        for place, each in enumerate(articles[::3])
-        for count in [1 + place % 6]
-    ]
-    every = articles + openings
+    every = articles + _openings(articles)
     inputs = [
         genre_features(
             each.document, _RANKER.main_event(each.document), _RANKER.roles(each.document)
@@ -146,7 +154,7 @@ def _words(inputs: list[GenreFeatures]) -> Words:
     for bags in zip(*(each.bags for each in inputs), strict=True):
         if any(bag.words for bag in bags):
             names, counts = Words.of([bag.words for bag in bags], list)
-            parts.append(Words(names, counts * np.float32([[bag.value] for bag in bags])))
+            parts.append(Words(names, counts * np.array([[bag.value] for bag in bags], np.float32)))
     names = [name for part in parts for name in part.names]
     return Words(names, sparse.hstack([part.counts for part in parts], format="csr"))
 
@@ -157,10 +165,12 @@ def _place_question(article: Labelled, model: str) -> Question | None:
     if (place := city or example.columns.place) is None:
         return None
     candidates = Places(document, find_names(document, model)).candidates(
-        _RANKER.main_event(document)
+        _RANKER.main_event(document), example.columns.genre or NEWS
     )
     right = {each.value for each in candidates if is_same_place(each.value, place)}
-    return Question(candidates, right or {None}, fold, "incident_city" if city else "place")
+    # A text that lacks the labelled town may still be right to name its district or its country.
+    label = "incident_city" if city else "place"
+    return Question(candidates, right or {None}, fold, label, teaches=bool(right))
 
 
 def _date_question(article: Labelled) -> Question | None:
@@ -178,19 +188,22 @@ def _date_question(article: Labelled) -> Question | None:
     return Question(candidates, right or {None}, fold, "incident_date" if day else "time")
 
 
-def _fit_choice(questions: list[Question], least: float) -> tuple[Head, dict[str, Figures]]:
+def _fit_choice(
+    scored: list[Question], extra: list[Question], least: float
+) -> tuple[Head, dict[str, Figures]]:
+    questions = scored + extra
     sizes = [len(question.candidates) for question in questions]
     rows = Rows(
         Features((), np.zeros((sum(sizes), 0))),
         np.array([each.value in own.right for own in questions for each in own.candidates]),
-        np.ones(sum(sizes)),
+        np.repeat([float(question.teaches) for question in questions], sizes),
         np.repeat([question.fold for question in questions], sizes),
         Words.of([each.cues for question in questions for each in question.candidates], list),
         np.repeat(np.arange(len(questions)), sizes),
     )
     head, log_odds = cross_validate(rows, 1, _CHOICE_PENALTY)
     answers: dict[str, list[tuple[bool, bool]]] = {}
-    for question, scores in zip(questions, np.split(log_odds, np.cumsum(sizes)[:-1]), strict=True):
+    for question, scores in zip(scored, np.split(log_odds, np.cumsum(sizes)), strict=False):
         found = likeliest(question.candidates, scores.tolist(), least)
         is_right = found in question.right and (
             found is not None or question.label in ("place", "time")
