@@ -18,6 +18,7 @@ from ..text.reporting import may_be_verb
 from ..text.stop_words import ENGLISH
 from .choice import Candidate, choose
 from .mentions import Entity, find_entities, title_words
+from .tagger import MOST_REMEMBERED
 
 FILE = "actor.json"
 SHIPPED = Path(__file__).parent
@@ -59,7 +60,7 @@ def _word_class(token: str) -> str:
     return "stop" if token in ENGLISH else "word"
 
 
-_CLASSES = Memo(_word_class)
+_CLASSES = Memo(_word_class, MOST_REMEMBERED)
 
 
 class _Sentence:

@@ -10,6 +10,7 @@ from ..text.memo import Memo
 from ..text.titles import without_site_name
 from .event import Mention
 from .names import Name, find_names
+from .tagger import MOST_REMEMBERED
 
 Key = tuple[str, ...]  # a name's words, as they are compared
 
@@ -19,14 +20,14 @@ _COMPANY = frozenset(
 )
 _GENERATIONS = frozenset("jr sr ii iii".split())
 _RELATIVE = re.compile(
-    r"(?:wife|husband|son|daughter|brother|sister|father|mother|widow|[lL]ady|-in-law),? $"
+    r"\b(?:wife|husband|son|daughter|brother|sister|father|mother|widow|[lL]ady|in-law),? $"
 )
 _TITLE = re.compile(r"[A-Z]\w{2,}\.? $")  # any but "Mr.", "Ms." and "Dr."
 _BEFORE_PLACE = re.compile(r"\b(?:[iI]n|near|from|downtown) $")
 _REACH = 16  # characters before a name that may hold its title
 _OPENING = 2  # sentences
 _OFTEN = 3
-_MOST_ENTITIES = 300  # among which a short form's full one is sought
+_MOST_ENTITIES = 50  # among which a short form's full one is sought
 
 
 @dataclass(slots=True, eq=False)
@@ -113,7 +114,7 @@ def _initials(name: str) -> Key:
     return every.lower(), capitals, capitals[len(capitals) > 3 :]  # the first may be a country
 
 
-_KEYS, _INITIALS = Memo(key_of), Memo(_initials)
+_KEYS, _INITIALS = Memo(key_of, MOST_REMEMBERED), Memo(_initials, MOST_REMEMBERED)
 
 
 def _full_form(short: Entity, others: list[Entity], document: Document) -> Entity | None:
@@ -136,17 +137,23 @@ def _is_shortened(short: Entity, full: Entity) -> bool:
         return short.name.isupper()
     if full.kind == "place":
         return False
+    is_company = other[-1] in _COMPANY
+    while len(other) > 1 and other[-1] in _COMPANY:
+        other = other[:-1]
     is_start, is_end = other[: len(own)] == own, other[-len(own) :] == own
-    if is_start and _COMPANY.issuperset(other[len(own) :]):
+    if is_company and is_start and (own == other or short.kind != "place"):
         return True
-    # "Goldman" after "Goldman Sachs" and "the Jets" after "New York Jets", but not "Apple Music".
-    is_part = (is_start and len(other) == 2) or (is_end and (len(own) > 1 or own[0][-1] == "s"))
-    return is_part and short.kind == full.kind and full.uses[0] < short.uses[0]
+    # The House is not the White House, as the Jets are the New York Jets.
+    if short.kind != full.kind or short.uses[0] < full.uses[0] or own == ("house",):
+        return False
+    if len(other) == 2:  # "Goldman" after "Goldman Sachs"
+        return is_start or is_end
+    return is_end and (len(own) != 1 or own[0].endswith("s"))
 
 
 def _is_same_person(short: Entity, full: Entity, document: Document) -> bool:
     own, other = short.forms[0], full.forms[0]
-    if len(own) > 1:
+    if len(own) != 1:
         is_nickname = other[0].startswith(own[0]) or own[0].startswith(other[0])
         surname = -2 if own[-1] in _GENERATIONS else -1
         return own[surname:] == other[surname:] and (is_nickname or own[0] in other)

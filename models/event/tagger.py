@@ -31,6 +31,7 @@ TAGS = 1 + 2 * len(KINDS)  # none, then the start of each kind, then the rest of
 WORD_FEATURES = 8
 CONTEXT = 6  # three chunks on each side
 LAYERS = ("word", "near", "far", "tags")
+MOST_REMEMBERED = 30_000  # entries in a memo, since new names never stop coming
 BREAK = " \n \n \n "  # between sentences, as wide as the context
 
 # With its stop if it is an initial or a common abbreviation, and without a possessive.
@@ -82,7 +83,8 @@ class Encoder:
         commonness: Mapping[str, int],
     ) -> None:
         self._word_row, self._context_row, self._commonness = word_row, context_row, commonness
-        self._words, self._contexts = Memo(self._encode_word), Memo(self._encode_context)
+        self._words = Memo(self._encode_word, MOST_REMEMBERED)
+        self._contexts = Memo(self._encode_context, MOST_REMEMBERED)
 
     def __call__(self, words: Words) -> Inputs:
         edges: list[str] = []

@@ -71,6 +71,7 @@ def test_a_name_has_no_title_possessive_or_neighbour(sentence, expected):
         ("[pe Al Roe] and [pe Bo Roe] met. [pe Roe] left.", {"Al Roe": 2, "Bo Roe": 1}),
         ("[pe Al Roe] met [pe Al Roe Jr.] there.", {"Al Roe": 1, "Al Roe Jr.": 1}),
         ("So [pe Roe] came with his wife, [pe Bo Roe].", {"Roe": 1, "Bo Roe": 1}),
+        ("So [pe Roe] won. One person, [pe Bo Roe], is glad.", {"Bo Roe": 2}),
         ("President [pe Roe] praised [pe Bo Roe].", {"Roe": 1, "Bo Roe": 1}),
         ("[pe Jo Austin] sang in [pl Austin].", {"Jo Austin": 1, "Austin": 1}),
         ("Storm [pe Otto] worries [pe Otto Kern].", {"Otto": 1, "Otto Kern": 1}),
@@ -81,6 +82,8 @@ def test_a_name_has_no_title_possessive_or_neighbour(sentence, expected):
             {"Acme Corp": 2, "Acme Music": 1},
         ),
         ("The [or Leeds Rhinos] won, as the [or Rhinos] do.", {"Leeds Rhinos": 2}),
+        ("[or Kern Vale Group Inc] fell, and [pe Kern] is sorry.", {"Kern Vale Group Inc": 2}),
+        ("The [or White House] fought the [or House].", {"White House": 1, "House": 1}),
         ("[pl New York] is far from [pl York].", {"New York": 1, "York": 1}),
     ],
 )
