@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import apache_beam as beam
-from apache_beam.pvalue import AsList, PValue
+from apache_beam.pvalue import AsList, PCollection, PValue
 
 
 @dataclass(eq=False)
@@ -44,7 +44,10 @@ class AwaitAll(beam.PTransform):
         return (
             input_or_inputs.pipeline
             | beam.Impulse()
-            | "Gather" >> beam.Map(lambda _, everything: everything, AsList(input_or_inputs))
+            | "Gather"
+            >> beam.Map(
+                lambda _, everything: everything, AsList(cast(PCollection, input_or_inputs))
+            )
         )
 
 
