@@ -33,6 +33,14 @@ _AGENCIES = (
     "Bernama|BERNAMA", "Antara|ANTARA", "IRNA", "Télam", "Notimex",
 )  # fmt: skip
 _USUAL = {name: names.partition("|")[0] for names in _AGENCIES for name in names.split("|")}
+_OUTLETS = {name.lower(): usual for name, usual in _USUAL.items()} | {
+    "ap news": "Associated Press",
+    "apnews": "Associated Press",
+    "xinhuanet": "Xinhua",
+}
+_SITE = re.compile(
+    r"(?:https?://)?(?:[\w-]{1,30}\.){0,2}?([\w-]{1,30})(?:\.co|\.com)?\.[a-z]{2,4}(?:[/:]|$)"
+)
 _ANY = "|".join(map(re.escape, sorted(_USUAL, key=len, reverse=True)))
 _NAME = re.compile(_ANY)
 _AGENCY = rf"(?:[Tt]he |THE |[Ll]a |l['’]|[ao] )?(?:{_ANY})"
@@ -83,3 +91,12 @@ def _may_name_agency(text: str) -> bool:
     if plain.count(b"?") > len(plain) // 50:
         return bool(_NAME.search(text))
     return not _WORDS.isdisjoint(plain.translate(_ONLY_LETTERS).split())
+
+
+def agency_at(source: str | None, url: str | None) -> str | None:
+    """The agency whose own publication this is, by the outlet's name or the host of its address."""
+    for name in filter(None, (source, url)):
+        site = _SITE.match(name := name.lower())
+        if agency := _OUTLETS.get(site[1] if site else name.removeprefix("the ")):
+            return agency
+    return None
