@@ -22,7 +22,7 @@ _GENERATIONS = frozenset("jr sr ii iii".split())
 _RELATIVE = re.compile(
     r"\b(?:wife|husband|son|daughter|brother|sister|father|mother|widow|[lL]ady|in-law),? $"
 )
-_TITLE = re.compile(r"[A-Z]\w{2,}\.? $")  # any but "Mr.", "Ms." and "Dr."
+_TITLE = re.compile(r"[A-Z]\w{2,15}\.? $")  # any but "Mr.", "Ms." and "Dr."
 _BEFORE_PLACE = re.compile(r"\b(?:[iI]n|near|from|downtown) $")
 _REACH = 16  # characters before a name that may hold its title
 _OPENING = 2  # sentences

@@ -176,8 +176,8 @@ MUSING = (
 @pytest.mark.parametrize(
     ("title", "expected"),
     [
-        ("President Brenn halts plan to allow imports of elephant trophies | The Selda Courier", "President Brenn halts plan to allow imports of elephant trophies"),
-        ("President Brenn halts plan to allow imports of elephant trophies - Selda Times", "President Brenn halts plan to allow imports of elephant trophies"),
+        ("President Brenn halts his plan to allow imports of elephant trophies | The Selda Courier", "President Brenn halts his plan to allow imports of elephant trophies"),
+        ("President Brenn halts his plan to allow imports of elephant trophies - Selda Times", "President Brenn halts his plan to allow imports of elephant trophies"),
         ("Will President Brenn halt the plan to allow imports of elephant trophies?", None),
         ("Here's what you need to know about the elephants", None),
         ("The elephant in the room", None),

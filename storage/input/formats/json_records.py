@@ -16,8 +16,8 @@ from .json_values import Found, RecordFinder
 DEEPEST = 100
 _TOO_DEEP = f"the record is nested more than {DEEPEST} levels deep"
 _NESTED = (dict, list)
-_IS_NOT_LINES = re.compile(rb"\s*(?:\[\s*[{\]]|\{\s*\n|(?=[^\n]*+\Z).*?\}\r\s*\{)")
-_IS_LINES = re.compile(rb"\s*\{[^\n]*\}\s*\n\s*\{")
+_IS_NOT_LINES = re.compile(rb"\s*+(?:\[\s*[{\]]|\{\s*\n|(?=[^\n]*+\Z).*?\}\r\s*\{)")
+_IS_LINES = re.compile(rb"\s*\{[^\n]*\}[^\S\n]*+\n\s*\{")
 _JSON_START = re.compile(rb'[\xef\xbb\xbf\s[]*\{\s*"')
 _STRAY_OBJECT = re.compile(rb'\{(?<!":\{)(?<!": \{)(?<!\[\{)(?<!\},\{)(?<!\}, \{)')
 _DECODER = json.JSONDecoder(strict=False)
