@@ -20,6 +20,7 @@ from apache_beam.runners.portability.fn_api_runner.worker_handlers import (
     WorkerHandler,
 )
 from google.protobuf import json_format
+from threadpoolctl import threadpool_limits
 
 from .logs import failure_of
 from .worker_pool import WorkerPool
@@ -41,7 +42,8 @@ def run_locally(
     WorkerHandler.register_environment(python_urns.SUBPROCESS_SDK, bytes)(partial(_Worker, pool))
     pipeline = beam.Pipeline(FnApiRunner(), options)
     build(pipeline)
-    with _only_loopback():
+    # As in the worker processes: on an article's small matrices, more threads only spin.
+    with _only_loopback(), threadpool_limits(1, "blas"):
         outcome = _in_background(pipeline.run)
         is_running = True
         while is_running:
