@@ -11,7 +11,7 @@ MOST_GREEDY_STEPS = 100  # each passes over the whole article, so their number m
 
 
 class Pool(NamedTuple):
-    """The best sentences of a story's articles: all first sentences, then all second ones."""
+    """The best sentences of a story's articles: its opening, then all first ones, and so on."""
 
     document: Document
     articles: Ints  # each sentence's

@@ -105,9 +105,9 @@ class Ranker(Method):
         )
         values, costs = by_article.sum(axis=0) ** 2, np.power(pool.document.word_counts, 0.7)
         scores, is_open = np.zeros(terms.height), np.ones(terms.height, bool)
-        for _ in range(min(wanted + 2, MOST_GREEDY_STEPS)):  # some may not fit
+        for step in range(min(wanted + 2, MOST_GREEDY_STEPS)):  # some may not fit
             np.divide(terms.per_sentence(values[terms.columns]), costs, out=scores, where=is_open)
-            chosen = int(np.where(is_open, scores, -1).argmax())
+            chosen = int(np.where(is_open, scores, -1).argmax()) if step else 0  # the opening
             is_open[chosen] = False
             values[terms.columns[terms.rows == chosen]] = 0
         return scores

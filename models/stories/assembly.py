@@ -3,14 +3,16 @@
 import logging
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Any
 
 from ..errors import MainEventError
 from ..extractive.extractor import Extractor
 from ..text.document import Document
+from .account import Account, candidates_of
+from .headline import bare_title, choose_headline
+from .lead import choose_lead, current_accounts, first_source
 from .signature import sign
-from .summary import MOST_ACCOUNTS, Account, Candidate, summarize_story
+from .summary import MOST_ACCOUNTS, Quote, summarize_story
 
 Row = dict[str, Any]
 
@@ -20,48 +22,33 @@ _FROM_EVENT = (*_KEY, "title", "source", "published", "language", "main_event")
 
 def digest_row(event: Mapping[str, Any], document: Document, extractor: Extractor) -> Row:
     """What stories need of an article, whose shard may be gone by the next run."""
-    account = Account.of(
-        document, extractor, {sentence["start"] for sentence in event["summary_sentences"]}
-    )
+    starts = {sentence["start"] for sentence in event["summary_sentences"]}
+    people = [each["name"] for each in event.get("mentions") or () if each["kind"] == "person"]
+    title = event["title"] and bare_title(event["title"], event["source"])
     return {
         **{column: event[column] for column in _FROM_EVENT},
         "signature": sign(document, event["id"], event["published"]),
-        "words": account.words,
-        "candidates": [candidate._asdict() for candidate in account.candidates],
+        "abstract": event.get("abstract"),
+        "article_genre": event.get("article_genre"),
+        "title_score": extractor.ranker.title_states_event(title, document) if title else None,
+        "words": sum(document.word_counts) if extractor.length.ratio else 0,
+        "candidates": [
+            each._asdict() for each in candidates_of(document, extractor, starts, people)
+        ],
     }
 
 
 def story_row(story_id: int, members: Sequence[Row], extractor: Extractor) -> Row:
     """The members are digests with `is_copy`, the most typical first."""
-    lead = members[0]
-    told = [member for member in members[:MOST_ACCOUNTS] if not member["is_copy"]]
-    accounts = [
-        Account(
-            member["language"],
-            member["words"],
-            [Candidate(**each) for each in member["candidates"]],
-        )
-        for member in told
-    ]
-    summarize = partial(
-        summarize_story, method=extractor.method(extractor.methods[0]), length=extractor.length
-    )
-    try:
-        quotes = summarize(accounts)
-    except (MainEventError, MemoryError):
-        raise  # not this story's fault
-    except Exception as error:
-        logging.getLogger(__name__).warning(
-            "story %s has only its lead's summary: %r", story_name(story_id), error
-        )
-        quotes = summarize(accounts[:1])
+    told = _told(members)
+    lead, quotes = told[0], _quotes(story_id, told, extractor)
     dates = [member["published"] for member in members if member["published"]]
     sources = Counter(member["source"] for member in members if member["source"])
     return {
         "story_id": story_name(story_id),
-        "headline": next(
-            (member["title"] for member in members if member["title"]), lead["main_event"]
-        ),
+        "headline": choose_headline(told, lead)
+        or choose_headline(members[:MOST_ACCOUNTS], lead)
+        or lead["main_event"],
         "main_event": lead["main_event"],
         "summary": " ".join(quote.text for quote in quotes),
         "size": len(members),
@@ -75,12 +62,38 @@ def story_row(story_id: int, members: Sequence[Row], extractor: Extractor) -> Ro
             {key: told[quote.account][key] for key in _KEY} | {"text": quote.text}
             for quote in quotes
         ],
-        "abstract": None,
-        "first_source": None,
-        "new_articles": None,
-        "total_articles": None,
-        "is_new": None,
+        "abstract": lead["abstract"],
+        "first_source": first_source([member for member in members if not member["is_copy"]]),
+        "new_articles": len(members),
+        "total_articles": len(members),
+        "is_new": True,
     }
+
+
+def _told(members: Sequence[Row]) -> list[Row]:
+    """The articles that the story is told from, the lead first: no copies, and none out of date."""
+    told = [each for each in members if each["candidates"] and not each["is_copy"]] or members[:1]
+    [(language, _)] = Counter(each["language"] for each in told).most_common(1)
+    told = [each for each in told if each["language"] == language][:MOST_ACCOUNTS]
+    if len(told) == 1:
+        return told
+    accounts = list(map(Account.of_digest, told))
+    current = current_accounts(accounts)
+    current.insert(0, current.pop(choose_lead([accounts[place] for place in current])))
+    return [told[place] for place in current]
+
+
+def _quotes(story_id: int, told: Sequence[Row], extractor: Extractor) -> list[Quote]:
+    accounts, method = list(map(Account.of_digest, told)), extractor.method(extractor.methods[0])
+    try:
+        return summarize_story(accounts, method, extractor.length)
+    except (MainEventError, MemoryError):
+        raise  # not this story's fault
+    except Exception as error:
+        logging.getLogger(__name__).warning(
+            "story %s has only its lead's summary: %r", story_name(story_id), error
+        )
+        return summarize_story(accounts[:1], method, extractor.length)
 
 
 def assemble(

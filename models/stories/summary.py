@@ -1,4 +1,4 @@
-"""A story's summary, from the best sentences of its articles and with nothing said twice."""
+"""A story's summary: the lead's main sentence, then the best of what its articles add to that."""
 
 from collections.abc import Sequence
 from heapq import nlargest
@@ -7,47 +7,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..extractive.extractor import Extractor
 from ..extractive.method import Method, Pool
-from ..extractive.selection import Length, ranking, select
+from ..extractive.selection import NEVER, Length, ranking, select
 from ..text.document import Document, Sentence
 from ..text.terms import Floats
+from .account import Account, Candidate
+from .lead import figures_in, is_later, latest_news
 
 MOST_ACCOUNTS = 10  # of a larger story, the most typical articles
-_CANDIDATES, _MOST_CANDIDATES = 8, 100  # sentences an article: for a short summary, and a long one
+_MOST_CANDIDATES = 100  # sentences an article
 _REPEATS = 0.5  # the cosine from which two sentences say the same
-
-
-class Candidate(NamedTuple):
-    place: int
-    text: str
-    worth: float  # by the ranker, beside the article's best sentence
-    is_chosen: bool  # for the article's own summary
-
-
-class Account(NamedTuple):
-    """What one article offers to its story's summary."""
-
-    language: str | None
-    words: int  # counted only for a length that is a ratio
-    candidates: list[Candidate]
-
-    @classmethod
-    def of(cls, document: Document, extractor: Extractor, summary_starts: set[int]) -> "Account":
-        """The sentences of the article's own summary start at these offsets."""
-        worth, length = extractor.ranker.worth(document), extractor.length
-        chosen = {
-            place
-            for place, sentence in enumerate(document.sentences)
-            if sentence.start in summary_starts
-        }
-        places = sorted({*ranking(worth)[: max(_CANDIDATES, 2 * len(chosen))], *chosen})
-        shares = (worth / max(worth.max(), 1e-12)).tolist()
-        candidates = [
-            Candidate(place, document.sentences[place].clean, shares[place], place in chosen)
-            for place in places
-        ]
-        return cls(document.language, sum(document.word_counts) if length.ratio else 0, candidates)
+_MOSTLY_SAID = 0.5  # or the share of a sentence's terms that the summary already has
+_RETELLS = 0.2  # the same share for an article's main sentence, which tells the event anew
+# Probabilities. A sentence of another article has none of its neighbours, so the bar is higher.
+_DANGLES, _DANGLES_ELSEWHERE, _IS_FURNITURE = 0.15, 0.06, 0.2
+_LONGEST = 55  # words
+_OTHERS_WEIGHT = 0.6  # one writer's sentences follow each other best
+_UNFINISHED = (":", ",", ";", "...", "…")
 
 
 class Quote(NamedTuple):
@@ -55,47 +31,78 @@ class Quote(NamedTuple):
     text: str
 
 
+class _Offer(NamedTuple):
+    account: int
+    candidate: Candidate
+
+
 def summarize_story(accounts: Sequence[Account], method: Method, length: Length) -> list[Quote]:
-    """The accounts are of different articles, the most typical first. Its language is used."""
+    """The accounts are of different articles in one language, the lead first."""
     if len(accounts) == 1:
         return [Quote(0, each.text) for each in accounts[0].candidates if each.is_chosen]
-    language = accounts[0].language
-    offers = sorted(
-        (candidate.place, number, candidate)
-        for number, account in enumerate(accounts[:MOST_ACCOUNTS])
-        if account.language == language
-        for candidate in nlargest(_MOST_CANDIDATES, account.candidates, attrgetter("worth"))
-    )
-    quotes = [Quote(number, candidate.text) for _, number, candidate in offers]
-    worth = np.array([candidate.worth for *_, candidate in offers])
-    pool = Pool(_document(quotes, language), np.array([quote.account for quote in quotes]), worth)
     if length.ratio:
-        length = Length(
-            words=max(
-                1, round(length.ratio * max(account.words for account in accounts[:MOST_ACCOUNTS]))
-            )
-        )
-    scores = method.score_story(pool, length.expected_sentences(pool.document))
-    kept = _without_repeats(pool.document, scores)
-    chosen = select(_document([quotes[place] for place in kept], language), scores[kept], length)
-    best = ranking(scores[kept])[0]  # it leads, since a detail may stand higher in another article
-    return [quotes[kept[place]] for place in sorted(chosen, key=lambda place: place != best)]
-
-
-def _document(quotes: Sequence[Quote], language: str | None) -> Document:
-    return Document(
-        "", None, language, [Sentence(0, 0, quote.text, quote.account, False) for quote in quotes]
+        length = Length(words=max(1, round(length.ratio * max(each.words for each in accounts))))
+    offers, latest = _offers(accounts), latest_news(accounts)
+    sentences = [Sentence(0, 0, each.candidate.text, each.account, False) for each in offers]
+    document = Document("", None, accounts[0].language, sentences)
+    pool = Pool(
+        document,
+        np.array([each.account for each in offers]),
+        np.array([each.candidate.worth for each in offers]),
     )
+    scores = method.score_story(pool, length.expected_sentences(document))
+    scores = scores * np.where(pool.articles, _OTHERS_WEIGHT, 1)
+    # The opening and the latest news come first, and a tie goes to the opening.
+    scores[[each.candidate in (offers[0].candidate, latest) for each in offers]] = scores.max()
+    scores[_repeats(document, scores, offers)] = NEVER
+    chosen = [offers[place] for place in select(document, scores, length)]
+    chosen[1:] = sorted(chosen[1:], key=lambda each: (each.account > 0, each.candidate.place))
+    return [Quote(each.account, each.candidate.text) for each in chosen]
 
 
-def _without_repeats(document: Document, scores: Floats) -> list[int]:
+def _offers(accounts: Sequence[Account]) -> list[_Offer]:
+    """The opening, then all sentences that can follow it, by their places in their articles."""
+    lead, opening = accounts[0], accounts[0].opening
+    known = f"{lead.title} {opening.text}"
+    figures = figures_in(" ".join(each.text for each in lead.candidates))
+
+    def can_follow(number: int, candidate: Candidate) -> bool:
+        account, text, dangling = accounts[number], candidate.text, candidate.dangling or 0
+        if (candidate.furniture or 0) >= _IS_FURNITURE or text.endswith(_UNFINISHED):
+            return False
+        if text.count(" ") >= _LONGEST or any(n not in known for n in candidate.surnames or ()):
+            return False
+        if candidate.place < account.opening.place:
+            return False  # it only sets the scene
+        if account is lead:
+            return dangling < _DANGLES or candidate.place == opening.place + 1
+        if is_later(lead.published, account.published) and figures_in(text) - figures:
+            return False  # they may have changed since
+        return account.genre in (None, "news") and dangling < _DANGLES_ELSEWHERE
+
+    others = [
+        _Offer(number, candidate)
+        for number, account in enumerate(accounts)
+        for candidate in nlargest(_MOST_CANDIDATES, account.candidates, attrgetter("worth"))
+        if candidate is not opening and can_follow(number, candidate)
+    ]
+    return [_Offer(0, opening), *sorted(others, key=lambda each: each.candidate.place)]
+
+
+def _repeats(document: Document, scores: Floats, offers: Sequence[_Offer]) -> list[int]:
+    """The sentences that say what better ones have said."""
     terms = document.terms
     vectors = terms.dense(terms.unit(terms.counts), np.arange(len(document)))
-    repeats = vectors @ vectors.T >= _REPEATS - 1e-9
-    kept: dict[str, int] = {}
-    is_said = np.zeros(len(document), bool)
+    is_alike = vectors @ vectors.T >= _REPEATS - 1e-9
+    columns = np.split(terms.columns, terms.rows.searchsorted(np.arange(1, len(document))))
+    is_said, kept, repeats = np.zeros(len(terms.vocabulary) + 1, bool), [], []
     for place in ranking(scores):
-        if not is_said[place]:
-            kept.setdefault(document.sentences[place].clean, place)
-            is_said |= repeats[place]
-    return sorted(kept.values())
+        is_main = offers[place].candidate.confidence is not None
+        most = _RETELLS if is_main and scores[place] < scores[0] else _MOSTLY_SAID
+        own = columns[place]
+        if kept and (is_alike[place, kept].any() or is_said[own].sum() >= most * len(own)):
+            repeats.append(place)
+        else:
+            kept.append(place)
+            is_said[own] = True
+    return repeats

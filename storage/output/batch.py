@@ -71,7 +71,12 @@ class Batch:
             event | {"abstract": abstract.text, "abstract_status": abstract.status}
             for event, abstract in zip(self.events, write(self.briefs), strict=True)
         ]
-        return replace(self, events=events, briefs=[], device=device).timed("abstract", started)
+        digests = [
+            digest | {"abstract": event["abstract"]}
+            for digest, event in zip(self.digests, events, strict=bool(self.digests))
+        ]
+        batch = replace(self, events=events, briefs=[], digests=digests, device=device)
+        return batch.timed("abstract", started)
 
     def timed(self, stage: str, started: float) -> "Batch":
         return replace(self, seconds={**self.seconds, stage: time.perf_counter() - started})

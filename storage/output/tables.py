@@ -75,10 +75,16 @@ _CANDIDATE = [
     ("text", pa.string()),
     ("worth", pa.float64()),
     ("is_chosen", pa.bool_()),
+    ("confidence", pa.float32()),
+    ("dangling", pa.float32()),
+    ("furniture", pa.float32()),
+    ("surnames", pa.list_(pa.field("element", pa.string()))),
 ]
 _DIGEST = [
     *_KEY,
     *map(_EVENTS.field, ("title", "source", "published", "language", "main_event")),
+    *map(_EVENTS.field, ("abstract", "article_genre")),
+    ("title_score", pa.float32()),
     ("words", pa.int32()),
     ("candidates", pa.list_(pa.field("element", pa.struct(_CANDIDATE)))),
 ]

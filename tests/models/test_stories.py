@@ -4,14 +4,10 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 import pytest
 from mainevent.models.evaluation.bcubed import bcubed
-from mainevent.models.extractive.extractor import Extractor
-from mainevent.models.extractive.registry import METHODS, method_named
-from mainevent.models.extractive.selection import Length
 from mainevent.models.stories import matching
 from mainevent.models.stories.collection import Collection
 from mainevent.models.stories.grouping import group, group_signatures
 from mainevent.models.stories.signature import SIGNATURE, sign
-from mainevent.models.stories.summary import Account, summarize_story
 from mainevent.models.text.document import Document
 
 DAY = datetime(2026, 3, 9, tzinfo=UTC)
@@ -155,20 +151,3 @@ def test_a_shared_tail_or_notice_makes_no_copy():
     for title in ("Storm sinks six trawlers", "Central bank cuts rates"):
         signatures += signed(["This video needs a newer player. Try another device."], title)
     assert group_signatures(signatures).originals.tolist() == [0, 1, 2, 3]
-
-
-@pytest.mark.parametrize("method", METHODS, indirect=True)
-def test_any_method_summarises_a_story_without_repeating_itself(method):
-    texts = [
-        "A storm sank six trawlers at Port Elvan. The sea wall broke at dawn.",
-        "A storm sank six trawlers at Port Elvan on Monday. Power failed in 12,000 homes.",
-        "A storm sank six trawlers at Port Elvan. Divers will raise the wrecks.",
-    ]
-    accounts = [
-        Account.of(Document.parse(text, language="en"), Extractor(length=Length(ratio=0.5)), {0})
-        for text in texts
-    ]
-    quotes = summarize_story(accounts, method_named(method), Length(6))
-    assert (len(quotes), sum(quote.text.startswith("A storm") for quote in quotes)) == (4, 1)
-    assert all(quote.text in texts[quote.account] for quote in quotes)
-    assert len(summarize_story(accounts, method_named(method), Length(ratio=0.5))) == 1

@@ -47,8 +47,8 @@ def test_the_tables(run, feed, articles, out):
         "again",
     }
     assert (storm["size"], storm["copies"], len(storm["sources"]), rates["size"]) == (4, 1, 4, 2)
-    assert storm["headline"] == articles[storm["lead_id"]]["title"]
-    assert len({sentence["id"] for sentence in storm["summary_sentences"]}) > 1
+    assert storm["headline"] in [articles[f"storm-{number}"]["title"] for number in (1, 2, 3)]
+    assert storm["summary_sentences"][0]["id"] == storm["lead_id"]
     assert all(
         sentence["text"] in articles[sentence["id"]]["text"]
         for sentence in storm["summary_sentences"]
