@@ -14,7 +14,11 @@ from ..text.document import Document
 _CANDIDATES = 8  # sentences an article, for a short summary
 _UNKNOWN_CONFIDENCE = 0.5
 # A link or a note that a scraper ran into a sound sentence, which the ranker then trusts.
-_PAGE_MARK = re.compile(r"•| \| | MORE\b|^(?:Previous update|Updated?|UPDATED?)[,:]")
+_PAGE_MARK = re.compile(
+    r"•| \| | MORE\b| @\w|\d{3}-\d{4}|^(?:Previous update|Updated?|UPDATED?)[,:]"
+)
+# The ranker judges a sentence within its article, where these words are seldom a fault.
+_LEANS = re.compile(r"(?:He|She|They|His|Her|Their|But|And|Another|This|That|These)\b")
 
 
 class Candidate(NamedTuple):
@@ -81,7 +85,7 @@ def candidates_of(
             float(shares[place]),
             place in chosen,
             confidence if place == main else None,
-            float(dangling[place]),
+            max(float(dangling[place]), 0.5 * bool(_LEANS.match(sentences[place].clean))),
             1.0 if _PAGE_MARK.search(sentences[place].clean) else float(furniture[place]),
             _bare_surnames(sentences[place].clean, people),
         )

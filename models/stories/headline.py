@@ -42,7 +42,7 @@ def choose_headline(digests: Sequence[Mapping[str, Any]], lead: Mapping[str, Any
     opening = set(tokenize(lead["main_event"]))
     gists = [set(tokenize(f"{each['title']} {each['main_event']}")) for each in titled]
     spread = Counter(term for gist in gists for term in gist)
-    figures = figures_in(f"{lead['title']} {lead['main_event']}")
+    figures = figures_in(lead["main_event"])
 
     def merit(place: int) -> float:
         title, digest = titles[place], titled[place]
@@ -54,6 +54,7 @@ def choose_headline(digests: Sequence[Mapping[str, Any]], lead: Mapping[str, Any
         faults = (
             not is_whole_statement(title),
             bool(_SHOUT.search(title)),
+            len(terms & opening) < 2,
             bool(figures and figures_in(title) - figures),
         )
         return (
@@ -62,7 +63,7 @@ def choose_headline(digests: Sequence[Mapping[str, Any]], lead: Mapping[str, Any
             * weight_of_genre(digest["article_genre"])
             * (_LEADS_WEIGHT if digest is lead else 1)
             * 0.92**own_words
-            * 0.6 ** sum(faults)
+            * 0.5 ** sum(faults)
             * (0.8 if _QUOTE.search(title) else 1)
             * min(1, _LONG_HEADLINE / (1 + title.count(" ")))
         )

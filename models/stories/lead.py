@@ -95,7 +95,7 @@ def choose_lead(accounts: Sequence[Account]) -> int:
         older = sum(is_later(account.published, other.published) for other in accounts)
         typicality = (1 + shared[place]) / (1 + max(shared))
         recency = 1 + _NEWEST_BONUS * older / (len(accounts) - 1)
-        return _quality(account) * typicality * recency * (1 + account.title_score)
+        return _quality(account) * typicality * recency * (0.3 + account.title_score)
 
     return max(range(len(accounts)), key=merit)
 

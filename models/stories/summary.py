@@ -11,18 +11,22 @@ from ..extractive.method import Method, Pool
 from ..extractive.selection import NEVER, Length, ranking, select
 from ..text.document import Document, Sentence
 from ..text.terms import Floats
+from ..text.words import term_tokenizer
 from .account import Account, Candidate
 from .lead import figures_in, is_later, latest_news
 
 MOST_ACCOUNTS = 10  # of a larger story, the most typical articles
 _MOST_CANDIDATES = 100  # sentences an article
 _REPEATS = 0.5  # the cosine from which two sentences say the same
-_MOSTLY_SAID = 0.5  # or the share of a sentence's terms that the summary already has
-_RETELLS = 0.2  # the same share for an article's main sentence, which tells the event anew
+_MOSTLY_SAID = 0.55  # or the share of a sentence's terms that the summary already has
+# The same share for another article's sentence, which says it in other words, and for its main one.
+_REWORDS, _RETELLS = 0.4, 0.2
 # Probabilities. A sentence of another article has none of its neighbours, so the bar is higher.
 _DANGLES, _DANGLES_ELSEWHERE, _IS_FURNITURE = 0.15, 0.06, 0.2
 _LONGEST = 55  # words
-_OTHERS_WEIGHT = 0.6  # one writer's sentences follow each other best
+_OTHERS_WEIGHT = 0.4  # one writer's sentences follow each other best
+_HALF_WEIGHT_AT = 6  # sentences below the main one, since an article drifts from its event
+_NEARBY = 3  # sentences; any further down must share a term with the opening
 _UNFINISHED = (":", ",", ";", "...", "…")
 
 
@@ -51,7 +55,10 @@ def summarize_story(accounts: Sequence[Account], method: Method, length: Length)
         np.array([each.candidate.worth for each in offers]),
     )
     scores = method.score_story(pool, length.expected_sentences(document))
-    scores = scores * np.where(pool.articles, _OTHERS_WEIGHT, 1)
+    depths = np.array(
+        [each.candidate.place - accounts[each.account].opening.place for each in offers]
+    )
+    scores = scores * np.where(pool.articles, _OTHERS_WEIGHT, 1) / (1 + depths / _HALF_WEIGHT_AT)
     # The opening and the latest news come first, and a tie goes to the opening.
     scores[[each.candidate in (offers[0].candidate, latest) for each in offers]] = scores.max()
     scores[_repeats(document, scores, offers)] = NEVER
@@ -65,17 +72,20 @@ def _offers(accounts: Sequence[Account]) -> list[_Offer]:
     lead, opening = accounts[0], accounts[0].opening
     known = f"{lead.title} {opening.text}"
     figures = figures_in(" ".join(each.text for each in lead.candidates))
+    tokenize = term_tokenizer(lead.language)
+    topic = set(tokenize(known))
 
-    def can_follow(number: int, candidate: Candidate) -> bool:
-        account, text, dangling = accounts[number], candidate.text, candidate.dangling or 0
-        if (candidate.furniture or 0) >= _IS_FURNITURE or text.endswith(_UNFINISHED):
+    def can_follow(account: Account, candidate: Candidate) -> bool:
+        text, dangling = candidate.text, candidate.dangling or 0
+        depth = candidate.place - account.opening.place
+        if depth < 0 or not _is_sound(candidate):  # what stands above only sets the scene
             return False
-        if text.count(" ") >= _LONGEST or any(n not in known for n in candidate.surnames or ()):
+        if any(name not in known for name in candidate.surnames or ()):
             return False
-        if candidate.place < account.opening.place:
-            return False  # it only sets the scene
+        if (account is not lead or depth > _NEARBY) and topic.isdisjoint(tokenize(text)):
+            return False
         if account is lead:
-            return dangling < _DANGLES or candidate.place == opening.place + 1
+            return dangling < _DANGLES or depth == 1
         if is_later(lead.published, account.published) and figures_in(text) - figures:
             return False  # they may have changed since
         return account.genre in (None, "news") and dangling < _DANGLES_ELSEWHERE
@@ -84,9 +94,20 @@ def _offers(accounts: Sequence[Account]) -> list[_Offer]:
         _Offer(number, candidate)
         for number, account in enumerate(accounts)
         for candidate in nlargest(_MOST_CANDIDATES, account.candidates, attrgetter("worth"))
-        if candidate is not opening and can_follow(number, candidate)
+        if candidate is not opening and can_follow(account, candidate)
     ]
     return [_Offer(0, opening), *sorted(others, key=lambda each: each.candidate.place)]
+
+
+def _is_sound(candidate: Candidate) -> bool:
+    """No furniture, no run-on, and no part of a list or of a longer quotation."""
+    text = candidate.text
+    return (
+        (candidate.furniture or 0) < _IS_FURNITURE
+        and text.count(" ") < _LONGEST
+        and not text.endswith(_UNFINISHED)
+        and sum(map(text.count, '"“”')) % 2 == 0
+    )
 
 
 def _repeats(document: Document, scores: Floats, offers: Sequence[_Offer]) -> list[int]:
@@ -97,8 +118,10 @@ def _repeats(document: Document, scores: Floats, offers: Sequence[_Offer]) -> li
     columns = np.split(terms.columns, terms.rows.searchsorted(np.arange(1, len(document))))
     is_said, kept, repeats = np.zeros(len(terms.vocabulary) + 1, bool), [], []
     for place in ranking(scores):
-        is_main = offers[place].candidate.confidence is not None
-        most = _RETELLS if is_main and scores[place] < scores[0] else _MOSTLY_SAID
+        offer, most = offers[place], _MOSTLY_SAID
+        if offer.account:
+            is_main = offer.candidate.confidence is not None
+            most = _RETELLS if is_main and scores[place] < scores[0] else _REWORDS
         own = columns[place]
         if kept and (is_alike[place, kept].any() or is_said[own].sum() >= most * len(own)):
             repeats.append(place)
