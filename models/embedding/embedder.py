@@ -16,13 +16,21 @@ _BATCH = 8
 
 
 class Embedder:
-    def __init__(self, name: str, last_layers: int, precision: Precision = "int8") -> None:
+    def __init__(
+        self,
+        name: str,
+        last_layers: int,
+        precision: Precision = "int8",
+        most_tokens: int = _LONGEST,
+    ) -> None:
         model = Pretrained.find(name)
         if (kind := model.config().get("model_type")) != "bert":
             raise UsageError(f"sentence vectors need a BERT, and {name} is a {kind}")
         self._bert = Bert(model, last_layers, precision)
         self._tokenizer = Tokenizer.from_file(str(model.folder / "tokenizer.json"))
-        self._tokenizer.enable_truncation(min(_LONGEST, model.config()["max_position_embeddings"]))
+        self._tokenizer.enable_truncation(
+            min(most_tokens, model.config()["max_position_embeddings"])
+        )
         self._tokenizer.no_padding()
 
     def embed(self, sentences: Sequence[str], pooling: str) -> Floats:
