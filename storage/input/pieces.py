@@ -75,7 +75,7 @@ def _records(piece: Piece, hints: Hints) -> Iterable[bytes]:
     if piece.kind == "lines":
         return BytesIO(read_bytes(piece.file.url, *piece.span))
     with open_unbuffered(piece.file.url) as stream:
-        file = pq.ParquetFile(stream, metadata=footer_of(piece.file), pre_buffer=True)
+        file = pq.ParquetFile(stream, metadata=footer_of(piece.file), pre_buffer=False)
         table = file.read_row_groups(range(*piece.span), use_threads=False)
     return (record for batch in table.to_batches(64) for record in parquet.records_of(batch))
 

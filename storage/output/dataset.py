@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from io import BytesIO
 from typing import Any
 
 import pyarrow as pa
@@ -146,8 +147,9 @@ class Dataset:
         return pa.Table.from_pylist(rows, schemas(self.kept_columns)[table])
 
     def read_part(self, name: str, columns: list[str] | None = None) -> pa.Table:
-        with self.folder.open(name) as stream:
-            return pq.ParquetFile(stream, pre_buffer=True).read(columns, use_threads=False)
+        # No `pre_buffer`: its threads may let go of the stream while Python exits, which aborts it.
+        with self.folder.open(name) if columns else BytesIO(*self.folder.read([name])) as stream:
+            return pq.ParquetFile(stream, pre_buffer=False).read(columns, use_threads=False)
 
     def write_part(
         self, name: str, table: pa.Table, metadata: Mapping[bytes, bytes] | None = None

@@ -77,7 +77,7 @@ def _recount(unit: int, folder: Folder, files: set[str]) -> Receipt:
         if part_name(table, unit) not in files:
             return [[] for _ in names]
         with folder.open(part_name(table, unit)) as stream:
-            part: pa.Table = pq.ParquetFile(stream).read(list(names))
+            part: pa.Table = pq.ParquetFile(stream, pre_buffer=False).read(list(names))
         return [part[name].to_pylist() for name in names]
 
     statuses, languages = columns(EVENTS, "abstract_status", "language")

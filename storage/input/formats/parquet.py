@@ -68,7 +68,9 @@ def _measure(file: Any, stream: BufferedReader, number: int, expansion: Expansio
             longest = max(longest, int(dictionary * packing))
         else:
             repeating.append(place)
-    coded = pq.ParquetFile(stream, metadata=file.metadata, read_dictionary=repeating)
+    coded = pq.ParquetFile(
+        stream, metadata=file.metadata, read_dictionary=repeating, pre_buffer=False
+    )
     for place in repeating:
         table = coded.reader.read_row_group(number, column_indices=[place], use_threads=False)
         for array in (leaf for chunk in table.column(0).chunks for leaf in _dictionaries(chunk)):
