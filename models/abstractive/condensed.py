@@ -9,7 +9,7 @@ from ..extractive.brief import Brief
 from ..t5.layout import END, Layout
 from ..t5.rules import InOrder, Prompt, Rules, Tokens
 from ..text.titles import without_site_name
-from ..text.words import term_tokenizer
+from ..text.words import count_words, term_tokenizer
 from .deletion import align, join, split
 from .references import trimmed_for_names, with_name
 from .style import GENERATED, TITLE, Abstract, FallbackError, Style
@@ -17,7 +17,10 @@ from .veto import is_vetoed
 
 TITLE_TOKENS = 20
 _SEPARATOR = " |"
-_TITLE_WORD_COST = 1.0  # in log odds, for cutting a word that the headline has too
+# In log odds: how much surer the model must be of a cut than of going on, by the sentence's words.
+# Every cut is a risk, and a short sentence gains least by it.
+_CUT_COSTS = (26, 38), (4.2, 1.4)
+_TITLE_WORD_COST = 1.0  # on top, for cutting a word that the headline has too
 
 
 @dataclass(frozen=True)
@@ -58,8 +61,11 @@ class Condensed(Style):
         opens_word, worth = np.zeros(len(choices), bool), np.zeros(len(choices), np.float32)
         opens_word[firsts] = True
         worth[firsts[_title_words(words, title)]] = _TITLE_WORD_COST
+        cut_cost = float(np.interp(count_words(brief.main_sentence), *_CUT_COSTS))
         ids = [*self.prefix, *self._title(title, room), *choices]
-        return Prompt(np.array(ids, np.int32), np.array(choices, np.int32), opens_word, worth)
+        return Prompt(
+            np.array(ids, np.int32), np.array(choices, np.int32), opens_word, cut_cost, worth
+        )
 
     def text(self, brief: Brief, prompt: Prompt, output: Tokens) -> Abstract:
         words = split(brief.main_sentence)

@@ -16,10 +16,10 @@ from .layout import BANS, MASKED, Layout
 Tokens = NDArray[np.int32]
 Slots = NDArray[np.intp]
 
-# In log odds: words go only if the model is over twice as sure of that as of keeping them.
-CUT_COST = 0.8
-# On top, for a cut to what follows a later copy of the last token: the model may have lost its place.
+# In log odds, on top, for a cut to what follows a later copy of the last token. A model that
+# chooses that has often just lost its place.
 _ECHO_COST = 3.0
+_LEAST_SHARE, _SHARE_A_WORD = 0.4, 0.12  # of its full cost, which a short cut pays
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,8 @@ class Prompt:
     choices: Tokens  # at most as many as `ids`
     # For `InOrder`: which choices are the first token of a word.
     opens_word: NDArray[np.bool_] = field(default_factory=lambda: np.ones(1, bool))
-    # And what it costs, on top of the cut itself, to leave each one out.
+    # And in log odds, what a long cut costs, and what leaving out each choice adds to that.
+    cut_cost: float = 1
     worth: NDArray[np.float32] | float = 0
 
 
@@ -85,7 +86,8 @@ class InOrder:
         self._choices = np.zeros((slots, layout.window), np.int32)
         self._opens_word = np.zeros((slots, layout.window), bool)
         self._costs = np.zeros((slots, layout.window), float_type(layout.precision))
-        self._worth_before = np.zeros_like(self._costs)
+        self._words_before, self._worth_before = np.zeros((2, *self._costs.shape), np.float32)
+        self._cut_cost = np.zeros((slots, 1), np.float32)
         self._places = np.arange(layout.window, dtype=np.int16)
 
     def admit(self, slots: Slots, prompts: Sequence[Prompt], choices: Tokens) -> None:
@@ -95,8 +97,11 @@ class InOrder:
         worth = np.zeros((len(slots), len(self._places) + 1), np.float32)
         for row, prompt in zip(worth, prompts, strict=True):
             row[1 : len(prompt.choices) + 1] = prompt.worth
-        self._worth_before[slots] = before = worth[:, :-1].cumsum(axis=1)
-        self._costs[slots] = np.where(self._opens_word[slots], CUT_COST + before, -MASKED)
+        self._worth_before[slots] = worth[:, :-1].cumsum(axis=1)
+        self._words_before[slots] = self._opens_word[slots].cumsum(axis=1)
+        self._cut_cost[slots, 0] = [prompt.cut_cost for prompt in prompts]
+        cuts = self._cuts_from(slots, np.zeros((len(slots), 1), np.intp))
+        self._costs[slots] = np.where(self._opens_word[slots], cuts, -MASKED)
         self._costs[slots, 0] = 0
 
     def advance(self, slots: Slots, columns: Tokens, positions: Tokens) -> None:
@@ -108,9 +113,8 @@ class InOrder:
         is_cheapest[:, 1:] = (costs == costs.min(axis=1, keepdims=True))[:, :-1]
         at_border = is_next & opens_word
         first_border = np.where(at_border.any(axis=1), at_border.argmax(axis=1), len(self._places))
-        before, is_free = self._worth_before[slots], is_next & is_cheapest
-        lost = before - np.take_along_axis(before, is_free.argmax(axis=1, keepdims=True), axis=1)
-        costs[:] = CUT_COST + np.maximum(lost, 0)
+        is_free = is_next & is_cheapest
+        costs[:] = self._cuts_from(slots, is_free.argmax(axis=1, keepdims=True))
         costs[:, 1:] += fits[:, :-1] * _ECHO_COST
         costs[~is_next & ~(opens_word & (self._places >= first_border[:, None]))] = -MASKED
         costs[is_free] = 0
@@ -118,3 +122,11 @@ class InOrder:
 
     def inputs(self) -> dict[str, NDArray[Any]]:
         return {"costs": self._costs}
+
+    def _cuts_from(self, slots: Slots, starts: Slots) -> NDArray[np.floating]:
+        """The cost of a cut from each slot's start to each place. A longer cut risks more."""
+        words, worth = (
+            np.maximum(before - np.take_along_axis(before, starts, axis=1), 0)
+            for before in (self._words_before[slots], self._worth_before[slots])
+        )
+        return self._cut_cost[slots] * np.minimum(_LEAST_SHARE + words * _SHARE_A_WORD, 1) + worth

@@ -11,7 +11,7 @@ from mainevent.models.abstractive.veto import is_vetoed
 from mainevent.models.extractive.brief import Brief
 from mainevent.models.extractive.extractor import Extractor
 from mainevent.models.t5.layout import END, MASKED, UNSURE, Layout
-from mainevent.models.t5.rules import CUT_COST, InOrder
+from mainevent.models.t5.rules import InOrder
 from mainevent.models.text.document import Document
 from mainevent.models.text.words import words
 
@@ -64,7 +64,8 @@ def test_only_a_cut_costs_and_only_whole_words_may_be_cut(abstractor):
             step,
             *cuts * int(prompt.opens_word[step]),
         ]
-        assert costs[costs < -MASKED][1:] == pytest.approx(CUT_COST)
+        assert sorted(paid := costs[costs < -MASKED].tolist()) == paid  # a longer cut costs more
+    assert seen[0][len(prompt.choices) - 1] == pytest.approx(prompt.cut_cost)
 
 
 def test_any_model_writes_whole_words_in_order_in_the_articles_spelling(abstractor, documents):
@@ -136,16 +137,23 @@ FRAMES = {
 }
 
 
-def test_the_shipped_model_condenses_and_keeps_the_frame(write):
+def test_the_shipped_model_keeps_the_frame(write):
     abstracts = write(list(map(brief, FRAMES)))
     assert [
         frame
         for frame, (text, _) in zip(FRAMES.values(), abstracts, strict=True)
         if frame not in text
     ] == []
-    assert (
-        sum(len(text) < len(whole) for whole, (text, _) in zip(FRAMES, abstracts, strict=True)) >= 4
+
+
+def test_the_shipped_model_cuts_weekdays_ages_and_background(write):
+    sentence = (
+        "Ana Lind, 54, resigned on Friday as mayor of Selda after losing a vote of confidence, ending"
+        " a turbulent week in the northern port city that has long been known for its fish markets."
     )
+    assert write([brief(sentence)]) == [
+        ("Ana Lind resigned as mayor of Selda after losing a vote of confidence.", "generated")
+    ]
 
 
 def test_an_unsure_decoder_gives_the_whole_sentence(abstractor):
