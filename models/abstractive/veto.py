@@ -6,11 +6,17 @@ from itertools import pairwise
 from ..text.words import words as plain_words
 from .deletion import is_mark
 
-_CONDITIONS = frozenset("if unless until except only pending provided assuming".split())
-_QUALIFIERS = _CONDITIONS | frozenset(
+# These govern the whole sentence from wherever they stand.
+_FRAMES = frozenset(
     """
-    not no never t without nearly almost least may might could would allegedly alleged reportedly
-    apparently possibly suspected falsely said say says told according claim claims claimed
+    unless until except pending provided assuming subject contingent
+    drill exercise rehearsal simulation simulated mock hoax fictional satirical joke
+    """.split()
+)
+_QUALIFIERS = frozenset(
+    """
+    if only not no never t without nearly almost least may might could would allegedly alleged
+    reportedly apparently possibly suspected falsely said say says told according claim claims claimed
     """.split()
 )
 _CLAUSE = 8  # words; a longer cut takes what its qualifier governs with it
@@ -22,8 +28,8 @@ def is_vetoed(words: Sequence[str], kept: Sequence[int]) -> bool:
     for before, after in pairwise([-1, *kept, len(words)]):
         if not (cut := plain_words("".join(words[before + 1 : after]))):
             continue
-        is_clause = before >= 0 and len(cut) > _CLAUSE and cut[0] not in _CONDITIONS
-        if not is_clause and _QUALIFIERS.intersection(cut):
+        is_clause = before >= 0 and len(cut) > _CLAUSE and "if" not in cut
+        if _FRAMES.intersection(cut) or (not is_clause and _QUALIFIERS.intersection(cut)):
             return True
         resumes = not all(map(is_mark, words[after:]))
         if _is_open(words[: before + 1]) or (resumes and _is_open(words[:after])):

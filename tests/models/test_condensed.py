@@ -114,6 +114,8 @@ def test_a_clean_cut_passes_and_reads_as_a_sentence(marked, expected):
         "Floods killed{ at least} 14 people in the highlands.",
         "The bridge is close to collapse{, an engineer has said}.",
         "Rail workers will strike{ unless the company makes them a much better offer by March}.",
+        "Bills will fall by a fifth{ in the next decade, assuming the new reservoir opens on time}.",
+        "Crews pulled 26 people from a burning ferry{ on Saturday during a drill held every three years}.",
         "She said “the deal is{ less than} sound” on Monday.",
         "Prices rose{ in the shops of the capital last month}.",
     ],
