@@ -24,7 +24,7 @@ from .selection import NEVER, ranking
 _ALSO_MAIN = 0.5  # the probability from which a further sentence belongs to the main event
 _STANDS_ALONE = 0.3  # the probability below which an opening is weak
 _MOST_MAIN = 3
-_SURELY_FURNITURE, _TELLS_NEWS = 0.93, 0.07
+_SURELY_FURNITURE, _LIKELY_FURNITURE, _SPARE_SENTENCES = 0.9, 0.6, 3
 _DANGLES = 0.4  # the probability above which a sentence needs its neighbour
 _SURE_OF_SENTENCE = 0.95  # the confidence from which no title is better
 _LONG_SENTENCE = 42  # words; cutting half of a sentence is seldom safe
@@ -156,9 +156,9 @@ def summary_scores(
     worth: Floats, main: int, roles: Roles, document: Document, wanted: int
 ) -> Floats:
     """The main event first, no furniture, and nothing that dangles."""
-    furniture, tells_news = sigmoid(roles.furniture), sigmoid(roles.wording) > _TELLS_NEWS
-    # Where it is in doubt, a sentence that tells news gets the benefit.
-    is_body = furniture < np.where(tells_news, _SURELY_FURNITURE, 0.6)
+    # A short text would fill its summary with whatever it has, so there a likelihood is enough.
+    bar = _LIKELY_FURNITURE if len(document) <= wanted + _SPARE_SENTENCES else _SURELY_FURNITURE
+    is_body = sigmoid(roles.furniture) < bar
     worth = np.where(is_body, worth * 0.999, NEVER)
     worth[main] = 1
     return without_repetition(worth, document, wanted, sigmoid(roles.dangling) > _DANGLES)
