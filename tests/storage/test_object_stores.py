@@ -153,6 +153,17 @@ def test_a_listing_of_several_pages_on_two_workers(seaweed, s3, shard):
     assert "Skipped    1,100 records" in mainevent(*command, port=seaweed[1]).stdout
 
 
+def test_the_briefing_and_its_watchlist(seaweed, s3, run, shard, out):
+    run(shard("a.jsonl", 3))
+    s3.put(str(out), "news/night", recursive=True)
+    s3.pipe("news/watch.txt", b"Port Elvan")
+    for name in ("news/brief.html", "news/brief.md"):
+        options = ("--watch", "s3://news/watch.txt", "-o", f"s3://{name}")
+        result = mainevent("report", "s3://news/night", *options, port=seaweed[1])
+        assert result.returncode == 0, result.stderr
+        assert b"Port Elvan" in s3.cat(name)
+
+
 def test_errors_delays_and_dropped_connections_change_no_row(proxy, s3, run, shard, out):
     paths = [shard(f"{name}.jsonl", 70) for name in "abc"]
     run(*paths)
