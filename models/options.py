@@ -8,6 +8,7 @@ from .event.weights import has_event_models
 from .extractive.extractor import Extractor
 from .extractive.registry import method_trained_in
 from .extractive.selection import Length
+from .stories.weights import has_story_model
 
 DEVICES = ("auto", "cpu", "cuda")
 
@@ -24,19 +25,23 @@ def extractor_for(methods: str | Iterable[str], length: Length, model: str | Non
 
 
 def method_folder(methods: Iterable[str], model: str | None) -> str:
-    """`--model` may be for a method or the event's columns, not abstracts. Its folder says which."""
+    """`--model` may be for a method, the event's columns or stories. Its folder says which."""
     method = method_trained_in(model)
     # The ranker finds the main event, whatever the methods are.
     if method not in (None, "ranker", *(name.partition(":")[0] for name in methods)):
         raise UsageError(f"{model} is a {method}: add it to --methods")
-    return str(model) if method or has_event_models(model) else ""
+    return str(model) if method or _is_for_tables(model) else ""
 
 
 def abstract_settings_for(
     style: str | None, model: str | None, max_tokens: int | None
 ) -> AbstractSettings:
-    is_for_abstracts = model and not (method_trained_in(model) or has_event_models(model))
+    is_for_abstracts = model and not (method_trained_in(model) or _is_for_tables(model))
     return AbstractSettings(style, str(model) if is_for_abstracts else None, max_tokens)
+
+
+def _is_for_tables(model: str | None) -> bool:
+    return has_event_models(model) or has_story_model(model)
 
 
 def device_for(device: str, accelerator: str | None = None) -> str:

@@ -1,29 +1,37 @@
 """Groups all of an output's articles into stories, once its units are written."""
 
 import time
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from operator import itemgetter
+from typing import Any
 
 import apache_beam as beam
 from apache_beam.metrics.metric import Metrics
-from apache_beam.pvalue import PValue
+from apache_beam.pvalue import AsList, AsSingleton
 
 from ..models.extractive.extractor import Extractor
+from ..models.stories.assembly import Row, rows_of
+from ..models.stories.weights import load_story_model
 from ..storage.output.manifest import Stories
+from ..storage.output.members import by_story, earlier_ids
 from ..storage.output.staging import StoryTask
-from .regrouping import Regrouping
+from ..storage.output.tables import LINKS, STORIES
+from .grouping import ARTICLES_A_PARTITION, AssignStories, Digests
+from .members import GatherMembers
 from .spread import SpreadEach
 
-_MOST_SHARES = 16  # each holds all signatures, so more would add little but memory
+# The local runner holds a whole shuffle in memory, and each further partition would add to it.
+_ARTICLES_A_LOCAL_PARTITION = 500_000
 
 
 @dataclass(frozen=True)
-class _State:
-    steps: Regrouping
-    shares: int
-    stories: int = 0
-    copies: int = 0
-    seconds: float = 0
+class _Staged:
+    part: int
+    parts: int
+    stories: int
+    copies: int
 
 
 @dataclass(eq=False)
@@ -31,68 +39,60 @@ class WriteStories(beam.PTransform):
     """From a `StoryTask`, if there is one, to the `Stories` that it has staged."""
 
     extractor: Extractor
-    workers: int
+    is_local: bool
 
-    def expand(self, input_or_inputs: PValue) -> PValue:
-        return (
-            input_or_inputs
-            | "Start" >> beam.Map(_start, self.extractor, self.workers)
-            | "Match" >> _Step(lambda s, n: s.steps.match(n, s.shares), lambda s: s.shares)
-            | "Assign" >> beam.Map(_assign)
-            | "Link" >> _Step(lambda s, n: s.steps.link(n), lambda s: s.steps.parts)
-            | "Summarize" >> _Step(lambda s, n: s.steps.summarize(n), lambda s: s.steps.parts)
-            | "Result" >> beam.Map(_result)
+    def expand(self, input_or_inputs: Any) -> Any:
+        tasks = input_or_inputs
+        started = tasks | "Note the time" >> beam.Map(lambda task: (task, time.time()))
+        digests = tasks | "Spread digests" >> SpreadEach(_digests)
+        ids = tasks | "Spread links" >> SpreadEach(_links) | "Read ids" >> beam.Map(_read_ids)
+        size = _ARTICLES_A_LOCAL_PARTITION if self.is_local else ARTICLES_A_PARTITION
+        model = load_story_model(self.extractor.model)
+        assignments, articles = (digests, ids) | "Assign" >> AssignStories(model, size)
+        staged = (
+            (digests, assignments, articles)
+            | "Gather" >> GatherMembers()
+            | "Write" >> beam.Map(_write, self.extractor, AsSingleton(tasks))
         )
+        return started | "Result" >> beam.Map(_result, AsList(staged))
 
 
-@dataclass(eq=False)
-class _Step(beam.PTransform):
-    """Calls a function on each number below a count, and passes the state on when all have ended."""
-
-    function: Callable[[_State, int], None]
-    count_of: Callable[[_State], int]
-
-    def expand(self, input_or_inputs: PValue) -> PValue:
-        count_of = self.count_of
-        return (
-            input_or_inputs
-            | "Spread" >> SpreadEach(lambda state: [(state, n) for n in range(count_of(state))])
-            | "Call" >> beam.Map(_call, self.function)
-            | "Await all" >> beam.GroupByKey()
-            | "Add up" >> beam.MapTuple(_add_up)
-        )
+def _digests(task: StoryTask) -> Iterator[tuple[int, Digests]]:
+    return enumerate(Digests(partial(task.dataset.read_part, name)) for name in task.digests)
 
 
-def _start(task: StoryTask, extractor: Extractor, workers: int) -> _State:
-    steps = Regrouping(task, extractor)
-    return _State(steps, min(workers, steps.parts, _MOST_SHARES))
+def _links(task: StoryTask) -> list[Any]:
+    return [partial(task.dataset.read_part, name) for name in task.earlier_links]
 
 
-def _call(
-    call: tuple[_State, int], function: Callable[[_State, int], None]
-) -> tuple[int, tuple[_State, float]]:
-    (state, number), started = call, time.perf_counter()
-    function(state, number)
-    return 0, (state, _seconds_since(started))
+def _read_ids(read: Any) -> bytes:
+    return earlier_ids(read(["shard", "record", "story_id"])).tobytes()
 
 
-def _add_up(_: int, calls: Iterable[tuple[_State, float]]) -> _State:
-    states, seconds = zip(*calls, strict=True)
-    return replace(states[0], seconds=states[0].seconds + sum(seconds))
+def _write(
+    part: tuple[tuple[int, int], Iterable[bytes]], extractor: Extractor, task: StoryTask
+) -> _Staged:
+    key, pieces = part
+    stories, links = rows_of(by_story(pieces), extractor)
+    _stage(task, *key, stories, sorted(links, key=itemgetter("shard", "record")))
+    return _Staged(*key, len(stories), sum(story["copies"] for story in stories))
 
 
-def _assign(state: _State) -> _State:
-    started = time.perf_counter()
-    stories, copies = state.steps.assign(state.shares)
-    seconds = state.seconds + _seconds_since(started)
-    return replace(state, stories=stories, copies=copies, seconds=seconds)
+def _stage(task: StoryTask, part: int, parts: int, stories: list[Row], links: list[Row]) -> None:
+    for table, rows in ((STORIES, stories), (LINKS, links)):
+        task.stage(task.part_names(table, parts)[part], task.dataset.table_of(table, rows))
 
 
-def _result(state: _State) -> Stories:
-    return state.steps.task.result(state.steps.files, state.stories, state.copies, state.seconds)
-
-
-def _seconds_since(started: float) -> float:
-    seconds = time.perf_counter() - started
+def _result(start: tuple[StoryTask, float], staged: list[_Staged]) -> Stories:
+    task, started = start
+    parts = staged[0].parts if staged else 1
+    for part in set(range(parts)) - {each.part for each in staged}:
+        _stage(task, part, parts, [], [])
+    seconds = time.time() - started
     Metrics.counter("mainevent", "stories_ms").inc(round(1000 * seconds))
-    return seconds
+    return task.result(
+        [name for table in (STORIES, LINKS) for name in task.part_names(table, parts)],
+        sum(each.stories for each in staged),
+        sum(each.copies for each in staged),
+        seconds,
+    )

@@ -2,47 +2,69 @@
 
 from collections.abc import Sequence
 
+from ..event.details import details_of
 from ..extractive.extractor import Extractor
 from ..stories.assembly import Row, assemble, digest_row
+from ..stories.grouping import group
+from ..stories.signature import sign
+from ..stories.weights import load_story_model
 from ..text.document import Document
 from .bcubed import bcubed
 from .example import Example, with_documents
 
 
-def grouping_figures(examples: Sequence[Example]) -> dict[str, float]:
-    """Articles without a `story` are grouped too, and each counts as a story of its own."""
-    extractor, digests, true_stories = Extractor(), [], []
-    for place, (example, document) in enumerate(with_documents(examples)):
-        digests.append(_digest(example, document, extractor))
-        true_stories.append(example.story or place)
-    _, links = assemble(digests, extractor)
-    score = bcubed([link["story_id"] for link in links], true_stories)
+def grouping_figures(examples: Sequence[Example], extractor: Extractor) -> dict[str, float]:
+    signatures, true_stories = labelled_signatures(examples, extractor)
+    found = group(signatures, load_story_model(extractor.model))["story"].tolist()
+    score = bcubed(found, true_stories)
     return {
-        "articles": len(links),
+        "articles": len(found),
         "bcubed": 100 * score.f,
         "bcubed_precision": 100 * score.precision,
         "bcubed_recall": 100 * score.recall,
     }
 
 
+def labelled_signatures(
+    examples: Sequence[Example], extractor: Extractor
+) -> tuple[list[bytes], list[int]]:
+    """With a number for each true story. An article without a `story` is one of its own."""
+    signatures, stories, numbers = [], [], {}
+    for place, (example, document) in enumerate(with_documents(examples)):
+        event = _event(example, document, extractor)
+        signatures.append(sign(document, event, has_time=_has_time(example)))
+        stories.append(numbers.setdefault(example.story or place, len(numbers)))
+    return signatures, stories
+
+
 def story_summary(articles: Sequence[Example], extractor: Extractor) -> list[str]:
-    digests = [_digest(each, document, extractor) for each, document in with_documents(articles)]
+    digests = [
+        digest_row(_event(each, document, extractor), document, extractor, has_time=_has_time(each))
+        for each, document in with_documents(articles)
+    ]
     stories, _ = assemble(digests, extractor, as_one=True)
     return [sentence["text"] for story in stories for sentence in story["summary_sentences"]]
 
 
-def _digest(example: Example, document: Document, extractor: Extractor) -> Row:
-    extraction = extractor(document)
-    summary = extraction.summaries[extractor.methods[0]]
-    event = {
-        "shard": None,
-        "record": None,
+def _has_time(example: Example) -> bool:
+    return bool(example.timestamp and example.timestamp.has_time)
+
+
+def _event(example: Example, document: Document, extractor: Extractor) -> Row:
+    """The columns of `events` that stories read."""
+    extraction, details = extractor(document), details_of(document, example.timestamp, extractor)
+    summary, location = extraction.summaries[extractor.methods[0]], details.location
+    return dict.fromkeys(("shard", "record", "source", "url")) | {
         "id": example.id,
         "title": example.title,
-        "source": None,
         "published": example.published,
         "language": document.language,
         "main_event": extraction.main_event.text,
         "summary_sentences": [sentence._asdict() for sentence in summary.sentences],
+        "article_genre": details.genre,
+        "event_latitude": location and location.latitude,
+        "event_longitude": location and location.longitude,
+        "event_date": details.day,
+        "wire_agency": details.agency,
+        "mentions": details.mentions,
     }
-    return digest_row(event, document, extractor)

@@ -2,17 +2,22 @@
 
 import logging
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from ..errors import MainEventError
 from ..extractive.extractor import Extractor
 from ..text.document import Document
 from .account import Account, candidates_of
+from .grouping import group
 from .headline import bare_title, choose_headline
+from .ids import story_name
 from .lead import choose_lead, current_accounts, first_source
 from .signature import sign
 from .summary import MOST_ACCOUNTS, Quote, summarize_story
+from .weights import load_story_model
 
 Row = dict[str, Any]
 
@@ -20,14 +25,16 @@ _KEY = ("id", "shard", "record")
 _FROM_EVENT = (*_KEY, "title", "source", "published", "language", "main_event")
 
 
-def digest_row(event: Mapping[str, Any], document: Document, extractor: Extractor) -> Row:
+def digest_row(
+    event: Mapping[str, Any], document: Document, extractor: Extractor, *, has_time: bool
+) -> Row:
     """What stories need of an article, whose shard may be gone by the next run."""
     starts = {sentence["start"] for sentence in event["summary_sentences"]}
     people = [each["name"] for each in event.get("mentions") or () if each["kind"] == "person"]
     title = event["title"] and bare_title(event["title"], event["source"])
     return {
         **{column: event[column] for column in _FROM_EVENT},
-        "signature": sign(document, event["id"], event["published"]),
+        "signature": sign(document, event, has_time=has_time),
         "abstract": event.get("abstract"),
         "article_genre": event.get("article_genre"),
         "title_score": extractor.ranker.title_states_event(title, document) if title else None,
@@ -96,35 +103,38 @@ def _quotes(story_id: int, told: Sequence[Row], extractor: Extractor) -> list[Qu
         return summarize_story(accounts[:1], method, extractor.length)
 
 
-def assemble(
-    digests: Sequence[Row], extractor: Extractor, *, as_one: bool = False
-) -> tuple[list[Row], list[Row]]:
-    """The rows of `stories`, largest first, and of `links`, for articles that fit in memory.
+def rows_of(members: Iterable[Row], extractor: Extractor) -> tuple[list[Row], list[Row]]:
+    """The rows of `stories`, largest first, and of `links`.
 
-    `as_one` takes them all for one story.
+    A member is a digest with its assignment. They come by story, and then by rank.
     """
-    from .grouping import group_signatures  # SciPy is slow to import
-
-    grouping = group_signatures([digest["signature"] for digest in digests], as_one=as_one)
-    story_ids, originals = grouping.stories.tolist(), grouping.originals.tolist()
-    members: dict[int, list[Row]] = {}
-    for place in grouping.ranks.argsort().tolist():
-        member = digests[place] | {"is_copy": originals[place] != place}
-        members.setdefault(story_ids[place], []).append(member)
-    stories = [story_row(story, members[story], extractor) for story in sorted(members)]
-    links = [
-        {key: digest[key] for key in _KEY}
-        | {
-            "story_id": story_name(story),
-            "duplicate_of": None if original == place else digests[original]["id"],
-            "update_of": None,
-        }
-        for place, (digest, story, original) in enumerate(
-            zip(digests, story_ids, originals, strict=True)
+    stories, links = [], []
+    for story_id, group_of_story in groupby(members, itemgetter("story")):
+        own = [each | {"is_copy": bool(each["duplicate_of"])} for each in group_of_story]
+        ids = {member["digest"]: member["id"] for member in own}
+        if tonight := [member for member in own if not member["is_earlier"]]:
+            stories.append(story_row(story_id, tonight, extractor))
+        links += (
+            {key: member[key] for key in _KEY}
+            | {"story_id": story_name(story_id)}
+            | {link: ids.get(member[link]) for link in ("duplicate_of", "update_of")}
+            for member in tonight
         )
-    ]
     return sorted(stories, key=lambda story: -story["size"]), links
 
 
-def story_name(story_id: int) -> str:
-    return f"{story_id:016x}"
+def assemble(
+    digests: Sequence[Row], extractor: Extractor, *, as_one: bool = False
+) -> tuple[list[Row], list[Row]]:
+    """`rows_of` articles that fit in memory. `as_one` takes them all for one story."""
+    signatures = (digest["signature"] for digest in digests)
+    assignments = group(signatures, load_story_model(extractor.model), as_one=as_one)
+    members = [
+        digest | dict(zip(assignments.dtype.names or (), assignment, strict=True))
+        for digest, assignment in zip(digests, assignments.tolist(), strict=True)
+    ]
+    members = [each if each["is_told"] else each | {"candidates": None} for each in members]
+    members.sort(key=itemgetter("story", "rank"))
+    stories, links = rows_of(members, extractor)
+    in_order = sorted(zip(members, links, strict=True), key=lambda pair: pair[0]["row"])
+    return stories, [link for _, link in in_order]

@@ -1,119 +1,95 @@
-"""Average-link clustering in a few rounds of falling thresholds (Monath et al., 2021).
+"""Average-link clustering over edges, in rounds of falling thresholds (Monath et al., 2021).
 
-Two groups join only if their articles are alike on average, so one article that mentions both,
+Two groups join only if their articles are linked on average, so one article that mentions both,
 or a name that both use, cannot chain them together.
 """
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array, csr_array
-from scipy.sparse.csgraph import connected_components
 
 from ..text.terms import Ints
-from .collection import Pairs, Scores, distinct_pairs, in_batches, products
 
-_THRESHOLD = 0.08  # the mean cosine that two large, loose groups need
-_BY_CHANCE = 0.12  # what two lone articles need besides; it falls with the number of pairs
-_ALOOFNESS = 0.2  # two tight groups need more: this share of their own mean cosine
-_FAR_APART, _FADING_DAYS = 0.5, 7  # a cosine fades only to this share, since dates can be wrong
-_UNDATED = 0.65
-_LEVELS = [*np.geomspace(0.6, _THRESHOLD, 8), *[_THRESHOLD] * 8]
-_CENTROID_TERMS = 160
+_LEVELS, _MOST_ROUNDS = (0.9, 0.8, 0.7, 0.6, 0.5, 0.4), 12  # rounds at each level
+# An article has only a few edges, so those between large groups are a sample of their pairs.
+_PAIRS_AN_ARTICLE, _GROWTH = 6, 0.7
+_FAR_APART = 60  # days between two groups' median dates, past which only a lone article may join
+
+Weights = NDArray[np.float32]
 
 
-class _Groups(NamedTuple):
-    centroids: csr_array
-    sizes: Scores
-    days: Scores
+class Graph(NamedTuple):
+    ones: Ints
+    others: Ints
+    weights: Weights
 
-    def likeness(self, pairs: Pairs) -> Scores:
-        """The mean cosine between two groups' articles, less the evidence that they owe."""
-        several = np.flatnonzero(self.sizes > 1).astype(np.int32)
-        squares = products(self.centroids, self.centroids, np.array([several, several]))
-        cohesion = np.zeros_like(self.sizes)  # the mean cosine within each
-        cohesion[several] = np.maximum(self.sizes[several] * squares - 1, 0) / (
-            self.sizes[several] - 1
-        )
+    def where(self, rows: NDArray[np.generic]) -> "Graph":
+        return Graph(*(column[rows] for column in self))
 
-        found = products(self.centroids, self.centroids, pairs)
-        for own, some in in_batches(pairs):
-            found[own] *= _closeness(self.days[some])
-            found[own] -= _BY_CHANCE / np.sqrt(
-                self.sizes[some].prod(axis=0)
-            ) + _ALOOFNESS * cohesion[some].min(axis=0)
-        return found
+    def within(self, labels: Ints) -> "Graph":
+        return self.where(labels[self.ones] == labels[self.others])
 
-
-def cluster(vectors: csr_array, days: Scores, alike: Pairs, originals: Ints) -> Ints:
-    """A story's number for each row. Copies follow their original, and add no weight to it."""
-    members = np.flatnonzero(originals == np.arange(len(originals)))
-    labels, pairs = members.copy(), distinct_pairs(originals.astype(np.int32)[alike])
-    groups = _Groups(vectors, np.ones(len(days), np.float32), days)
-    del vectors, alike  # the centroids and their pairs take their place in memory
-    for level in _LEVELS:
-        likeness = groups.likeness(pairs)
-        joins = _best_partners(pairs[:, likeness >= level], likeness[likeness >= level])
-        pairs = pairs.compress(likeness > 0, axis=1)
-        if not joins.size and level == _THRESHOLD:
-            break
-        merged = components(joins, len(groups.sizes)).astype(np.int32)
-        labels, pairs = merged[labels], distinct_pairs(merged[pairs])
-        sizes = np.bincount(merged, groups.sizes).astype(np.float32)
-        is_open = np.zeros(len(sizes), bool)  # a group with no pair left needs no centroid
-        is_open[pairs] = True
-        groups = _Groups(
-            centroids_of(merged, groups.centroids, groups.sizes * is_open[merged]),
-            sizes,
-            _median_by(labels, days[members], len(sizes)),
-        )
-    return np.unique(labels, return_inverse=True)[1][np.searchsorted(members, originals)]
+    def between(self, labels: Ints) -> "Graph":
+        """One edge for each two labels, with the sum of the weights."""
+        ones, others = labels[self.ones], labels[self.others]
+        codes = np.minimum(ones, others) * len(labels) + np.maximum(ones, others)
+        codes[ones == others] = -1
+        del ones, others
+        codes, places = np.unique(codes, return_inverse=True)
+        weights = np.bincount(places, self.weights).astype(np.float32)
+        return Graph(*np.divmod(codes[codes >= 0], len(labels)), weights[codes >= 0])
 
 
-def components(pairs: Pairs, count: int) -> Ints:
-    graph = coo_array((np.ones(pairs.shape[1], bool), tuple(pairs)), shape=(count, count))
-    return connected_components(graph, directed=False)[1].astype(np.int64)
+def cluster(
+    graph: Graph, labels: Ints, days: Weights, is_fixed: NDArray[np.bool_], threshold: float
+) -> Ints:
+    """From each article's first group to its story, both named by one of their articles.
+
+    An edge's weight is half the chance that its articles report one event, as it has two ends.
+    Two fixed groups never join.
+    """
+    graph = graph.between(labels)
+    for level in (*(each for each in _LEVELS if each > threshold), threshold):
+        for _ in range(_MOST_ROUNDS):
+            sizes = np.bincount(labels, minlength=len(labels))
+            links = _links(graph, sizes, *_dates(labels, days))
+            is_open = (links >= level) & ~(is_fixed[graph.ones] & is_fixed[graph.others])
+            if not is_open.any():
+                break
+            targets = _moves(
+                Graph(graph.ones, graph.others, links).where(is_open),
+                sizes + is_fixed * len(labels),
+            )
+            labels, graph = targets[labels], graph.between(targets)
+    return labels
 
 
-def centroids_of(
-    labels: NDArray[np.integer], vectors: csr_array, weights: NDArray[np.floating]
-) -> csr_array:
-    """The weighted mean of each label's vectors, cut to its weightiest terms."""
-    rows = np.flatnonzero(weights).astype(np.int32)
-    shares = (weights[rows] / np.bincount(labels, weights)[labels[rows]]).astype(np.float32)
-    averaging = csr_array(
-        (shares, (labels[rows].astype(np.int32), rows)), shape=(labels.max() + 1, len(labels))
-    )
-    means = cast(csr_array, averaging @ vectors)
-    for row in np.flatnonzero(np.diff(means.indptr) > _CENTROID_TERMS):
-        values = means.data[means.indptr[row] : means.indptr[row + 1]]
-        values[values < np.partition(values, -_CENTROID_TERMS)[-_CENTROID_TERMS]] = 0
-    means.eliminate_zeros()
-    means.sort_indices()
-    return means
+def _links(graph: Graph, sizes: Ints, dated: Ints, days: Weights) -> Weights:
+    one, other = sizes[graph.ones], sizes[graph.others]
+    pairs = np.minimum(one * other, _PAIRS_AN_ARTICLE * np.minimum(one, other) ** _GROWTH)
+    is_far = np.abs(days[graph.ones] - days[graph.others]) > _FAR_APART
+    is_lone = np.minimum(dated[graph.ones], dated[graph.others]) == 1  # its date may be wrong
+    return (graph.weights / pairs * (is_lone | ~is_far)).astype(np.float32)
 
 
-def firsts(labels: NDArray[np.integer], *preferences: NDArray[np.generic]) -> Ints:
-    """For each label in ascending order, its row that is least by the preferences, in turn."""
-    order = np.lexsort((*preferences[::-1], labels))
-    return order[np.diff(labels[order], prepend=-1) > 0]
+def _moves(graph: Graph, standing: Ints) -> Ints:
+    """A group joins its best partner, if that has the higher standing and stays where it is."""
+    groups = np.arange(len(standing))
+    own, other = np.append(graph.ones, graph.others), np.append(graph.others, graph.ones)
+    order = np.lexsort((other, -standing[other], -np.tile(graph.weights, 2), own))
+    best = order[np.diff(own[order], prepend=-1) > 0]
+    partners = groups.copy()
+    partners[own[best]] = other[best]
+    wants = (standing[partners] > standing) | (standing[partners] == standing) & (partners < groups)
+    return np.where(wants & ~wants[partners], partners, groups)
 
 
-def _best_partners(pairs: Pairs, likeness: Scores) -> Pairs:
-    both_ways = np.hstack([pairs, pairs[::-1]])
-    return both_ways[:, firsts(both_ways[0], -np.tile(likeness, 2))]
-
-
-def _closeness(days: Scores) -> Scores:
-    fading = np.exp(-np.abs(days[0] - days[1]) / _FADING_DAYS)
-    return np.nan_to_num(_FAR_APART + (1 - _FAR_APART) * fading, nan=_UNDATED)
-
-
-def _median_by(labels: NDArray[np.integer], values: Scores, count: int) -> Scores:
-    labels, values = labels[~np.isnan(values)], values[~np.isnan(values)]
-    sizes = np.bincount(labels, minlength=count)
-    middles = (sizes.cumsum() - (sizes + 1) // 2)[sizes > 0]
-    medians = np.full(count, np.nan, np.float32)
-    medians[sizes > 0] = values[np.lexsort((values, labels))][middles]
-    return medians
+def _dates(labels: Ints, days: Weights) -> tuple[Ints, Weights]:
+    """For each group, how many of its articles have a date, and their median."""
+    counts = np.bincount(labels[~np.isnan(days)], minlength=len(labels))
+    medians = np.full(len(labels), np.nan, np.float32)
+    labels, days = labels[~np.isnan(days)], days[~np.isnan(days)]
+    middles = (counts.cumsum() - (counts + 1) // 2)[counts > 0]
+    medians[counts > 0] = days[np.lexsort((days, labels))][middles]
+    return counts, medians

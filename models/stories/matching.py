@@ -1,79 +1,70 @@
-"""Finds the pairs of articles that are alike, and those that are copies, without trying all pairs.
-
-Articles that share a key form a block. Within it each is compared with only its next few
-neighbours (Hernández and Stolfo, 1995), so a name in every article costs no more than a rare one.
-"""
+"""Scores the pairs within one partition's blocks, and keeps each article's best ones as edges."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .collection import KEY_TERMS, Collection, Pairs, Scores, distinct_pairs, products
-from .signature import EMPTY_BIN, OPENING_TERMS
+from ..text.terms import Ints
+from .arrays import distinct, ranks_within
+from .blocking import candidate_pairs
+from .copies import COPY, TEMPLATE, UNRELATED, VERSION, relations
+from .pairs import pair_features
+from .profiles import Profiles
+from .weights import StoryModel
 
-_NEIGHBOURS = 4
-_ALIKE = 0.15  # the cosine from which a pair gets its two groups compared
-_ARTICLES_AT_ONCE = 5_000
-_CONTAINED = 0.72  # the share of the shorter text's pairs of terms that a copy has
-_COPY_COSINE = 0.3
-_SHORT, _SHORT_COPY_COSINE = 40, 0.7  # terms; such a text may be a notice that many pages share
-_SHORTEST_CUT = 0.15  # of the longer text
+MOST_EDGES = {UNRELATED: 12, VERSION: 2, COPY: 2}  # of one article
+LEAST_SCORE = -5  # log odds
+_EDGES_AT_ONCE = 500_000
 
-
-class Matches(NamedTuple):
-    alike: Pairs
-    copies: Pairs
-
-
-def find_matches(collection: Collection, share: int = 0, shares: int = 1) -> Matches:
-    """One share of the work. Together the shares give the same pairs, however many they are."""
-    alike, copies = [np.zeros((2, 0), np.int32)], [np.zeros((2, 0), np.int32)]
-    for pairs in _candidates(collection, share, shares):
-        cosines = products(collection.vectors, collection.vectors, pairs)
-        alike.append(pairs[:, cosines >= _ALIKE])
-        is_close = cosines >= _COPY_COSINE
-        copies.append(
-            pairs[:, is_close][:, _are_copies(collection, pairs[:, is_close], cosines[is_close])]
-        )
-    return Matches(np.hstack(alike), np.hstack(copies))
+EDGE = np.dtype(
+    [
+        ("own", "<u8"),  # the two articles' digests
+        ("other", "<u8"),
+        ("score", "<f2"),  # the log odds that they report one event
+        ("cosine", "<f2"),
+        ("relation", "u1"),
+        ("text", "<u2"),  # of the other article; most of its copies have the same
+    ]
+)
+Edges = NDArray[np.void]
 
 
-def _candidates(collection: Collection, share: int, shares: int) -> Iterator[Pairs]:
-    keys, width = collection.keys.ravel(), collection.keys.shape[1]
-    # A block is in the order of its articles' best other term, which puts a story's side by side.
-    blocks = collection.keys.astype(np.uint64) << 32
-    blocks[:, 1:] |= collection.keys[:, :1]
-    blocks[:, 0] |= collection.keys[:, 1]
-    blocks[:, KEY_TERMS:] = blocks[:, KEY_TERMS:] >> 32 << 32 | np.roll(
-        collection.keys[:, KEY_TERMS:], 1, axis=1
-    )
-    order = np.argsort(blocks.ravel(), kind="stable").astype(np.int32)
-    del blocks
-    places = np.empty_like(order)
-    places[order] = np.arange(len(order), dtype=np.int32)
-
-    step = _ARTICLES_AT_ONCE * width
-    for start in range(share * step, len(keys), shares * step):
-        own = np.arange(start, min(start + step, len(keys)))
-        own = np.repeat(own[keys[own] > 0], _NEIGHBOURS)
-        ahead = places[own] + np.resize(np.arange(1, _NEIGHBOURS + 1), len(own))
-        other = order[np.minimum(ahead, len(order) - 1)]
-        yield distinct_pairs(np.array([own, other])[:, keys[own] == keys[other]] // width)
+def match(profiles: Profiles, model: StoryModel, partition: int = 0, partitions: int = 1) -> Edges:
+    """The `best_edges` of all partitions' edges are the same, however many partitions there are."""
+    kept, found = np.zeros(0, EDGE), []
+    rows = distinct(profiles["digest"])
+    for pairs in candidate_pairs(profiles, rows, partition, partitions):
+        found.append(best_edges(np.concatenate([*_edges(profiles, pairs, model)])))
+        if sum(map(len, found)) > max(len(kept), _EDGES_AT_ONCE):
+            kept, found = best_edges(np.concatenate([kept, *found])), []
+    return best_edges(np.concatenate([kept, *found]))
 
 
-def _are_copies(collection: Collection, pairs: Pairs, cosines: Scores) -> NDArray[np.bool_]:
-    sizes = collection.sizes[pairs]
-    shorter, longer = collection.sketches[np.where(sizes[0] <= sizes[1], pairs, pairs[::-1])]
-    # Where a bin's least hash of both texts is the shorter one's, the longer has it or lacks it.
-    shared = ((shorter == longer) & (shorter != EMPTY_BIN)).sum(axis=1)
-    lacking = (shorter < longer).sum(axis=1)
-    # Two articles may differ in their news and end in the same long list.
-    opens_alike = np.equal(*collection.openings[pairs]).any(axis=1)
-    return (
-        (shared >= _CONTAINED * np.maximum(shared + lacking, 1))
-        & (opens_alike | (sizes.min(axis=0) < OPENING_TERMS))
-        & (sizes.min(axis=0) >= _SHORTEST_CUT * sizes.max(axis=0))
-        & ((sizes.max(axis=0) >= _SHORT) | (cosines >= _SHORT_COPY_COSINE))
-    )
+def best_edges(edges: Edges) -> Edges:
+    """By article, and the best first. Of many copies of one neighbour, one stands for all."""
+    is_copy = edges["relation"] == COPY
+    # Copies all point to the lowest digests, which keeps a large family in one piece.
+    scores = np.where(is_copy, 0, -edges["score"].astype(np.float32))
+    order = np.lexsort((edges["other"], scores, -edges["relation"].astype(np.int8), edges["own"]))
+    edges = edges[order]
+    is_new = edges["relation"] == COPY
+    is_new[1:] &= edges[["own", "other"]][1:] != edges[["own", "other"]][:-1]
+    kinds = np.cumsum(ranks_within(edges["own"], edges["relation"]) == 0)
+    texts = np.flatnonzero(edges["relation"] != COPY)
+    is_new[texts[distinct(kinds[texts] << 16 | edges["text"][texts])]] = True
+    edges, kinds = edges[is_new], kinds[is_new]
+    most = np.array([MOST_EDGES.get(relation, 0) for relation in range(COPY + 1)])
+    return edges[ranks_within(kinds) < most[edges["relation"]]]
+
+
+def _edges(profiles: Profiles, pairs: Ints, model: StoryModel) -> Iterator[Edges]:
+    ones, others = profiles[pairs[0]], profiles[pairs[1]]
+    features = pair_features(ones, others)
+    scores, cosines = model.score(features), features.column("terms")
+    found = relations(ones, others, cosines)
+    is_kept = (found > TEMPLATE) | (found == UNRELATED) & (scores > LEAST_SCORE)
+    for own, other in ((ones, others), (others, ones)):
+        text = other["openings"][:, 0] ^ other["openings"][:, 1] * np.uint16(3)
+        columns = (own["digest"], other["digest"], scores, cosines, found, text)
+        yield np.rec.fromarrays([column[is_kept] for column in columns], EDGE)

@@ -108,7 +108,7 @@ def main(arguments: Namespace) -> int:
         load_plotting(arguments.plot)
 
     if arguments.stories:
-        examples, grouping = _stories(arguments)
+        examples, grouping = _stories(arguments, evaluator)
     else:
         examples = read_column_examples(
             arguments.data, options.reader(arguments), arguments.systems
@@ -131,7 +131,7 @@ def main(arguments: Namespace) -> int:
     return 0
 
 
-def _stories(arguments: Namespace) -> tuple[list[Example], Figures | None]:
+def _stories(arguments: Namespace, evaluator: Evaluator) -> tuple[list[Example], Figures | None]:
     from ...models.evaluation.stories import grouping_figures
 
     if T5 in arguments.methods:
@@ -144,7 +144,7 @@ def _stories(arguments: Namespace) -> tuple[list[Example], Figures | None]:
         raise UsageError(
             "the data has no `story` and no `documents`: name them with --field story=NAME"
         )
-    return stories, grouping_figures(articles) if is_labelled else None
+    return stories, grouping_figures(articles, evaluator.extractor) if is_labelled else None
 
 
 def _results(examples: list[Example], evaluator: Evaluator, arguments: Namespace) -> list[Result]:

@@ -17,6 +17,10 @@ def configure(parser: ArgumentParser) -> None:
         kinds.add_parser("events", help="the event's columns, for --model, from their labels")
     )
 
+    _add_data(
+        kinds.add_parser("stories", help="the grouping, for --model, from each article's story")
+    )
+
     t5 = _add_data(kinds.add_parser("t5", help="a T5 for --model, from texts with a summary"))
     t5.add_argument(
         "--model", metavar="NAME_OR_FOLDER", help="the T5 to start from (default: flan-t5-small)"
@@ -70,7 +74,11 @@ def main(arguments: Namespace) -> int:
     from . import training
 
     with training_folder(arguments.output) as folder:
-        linear = {"ranker": training.train_ranker, "events": training.train_events}
+        linear = {
+            "ranker": training.train_ranker,
+            "events": training.train_events,
+            "stories": training.train_stories,
+        }
         linear.get(arguments.kind, training.train_network)(arguments, folder)
     is_method = arguments.kind in ("ranker", "bertsum")
     print(

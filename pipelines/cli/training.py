@@ -47,6 +47,25 @@ def train_events(arguments: Namespace, folder: Path) -> None:
     _print_held_out(figures)
 
 
+def train_stories(arguments: Namespace, folder: Path) -> None:
+    from ...models.evaluation.stories import labelled_signatures
+    from ...models.extractive.extractor import Extractor
+    from ...models.training import stories
+
+    feeds = {}
+    with progress_bar("Reading", len(arguments.data)) as show:
+        for source in arguments.data:
+            examples = read_examples([source], options.reader(arguments))
+            if not any(example.story for example in examples):
+                raise UsageError(f"{source} has no `story`: name its field with --field story=NAME")
+            signatures, true = labelled_signatures(examples, Extractor())
+            feeds[source] = stories.Feed.of(signatures, true, arguments.seed)
+            show(len(feeds))
+    model, figures = stories.train_stories(feeds)
+    model.write(folder)
+    _print_held_out(figures)
+
+
 def _print_held_out(figures: dict[str, dict[str, float]]) -> None:
     from ...models.training.logistic import FOLDS
 

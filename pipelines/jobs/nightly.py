@@ -15,6 +15,7 @@ from ...models.errors import MainEventError
 from ...models.event import weights
 from ...models.extractive.extractor import Extractor
 from ...models.runtime.devices import choose_device
+from ...models.stories import weights as story_weights
 from ...storage.input.articles import ArticleReader
 from ...storage.input.scan import Scanner, into_tasks
 from ...storage.input.shards import canonical_url
@@ -108,7 +109,7 @@ class NightlyJob:
             batches |= "Abstract" >> AbstractBatches(
                 t5.settings, t5.checkpoint.revision, self.device, self.accelerator
             )
-        stories = WriteStories(self.extractor, workers) if self.stories else None
+        stories = WriteStories(self.extractor, self.cluster.is_local) if self.stories else None
         _ = batches | "Write" >> WriteUnits(dataset) | "Commit" >> Commit(dataset, stories)
 
     def _workers_for(self, plan: Plan) -> int:
@@ -144,6 +145,7 @@ class NightlyJob:
             "section_weights": self.extractor.section_weights(),
             "chunks": self.reader.chunks or None,
             "stories": self.stories,
+            "story_model": story_weights.fingerprint(self.extractor.model),
             "field": self.reader.renamed,
             "keep": self.reader.keep,
             "dates": self.reader.dates,

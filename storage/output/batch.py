@@ -51,7 +51,9 @@ class Batch:
                 extraction = extractor(document)
                 details = details_of(document, record.timestamp, extractor)
                 event = event_of(record, extraction, details)
-                digests += [digest_row(event, document, extractor)] if for_stories else []
+                if for_stories:
+                    has_time = bool(record.timestamp and record.timestamp.has_time)
+                    digests.append(digest_row(event, document, extractor, has_time=has_time))
             except Exception as error:
                 rejects.append(record.reject(_as_rejection(error)))
                 continue

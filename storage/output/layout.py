@@ -8,14 +8,14 @@ from .tables import DIGESTS, EVENTS, LINKS, REJECTS, STORIES
 MANIFEST = "_manifest.json"
 STAGING = "_next"  # files wait here, under their final names, until a commit swaps them in
 HASHES = "_index/hashes"
-SPOOL, PLANS, EXCHANGE = "_work/spool", "_work/plans", "_work/exchange"
+SPOOL, PLANS = "_work/spool", "_work/plans"
 
 _OWN = re.compile(
     rf"(?:{STAGING}/)?(?:{EVENTS}|{REJECTS}|{STORIES}|{LINKS})"
     r"/part-(?:\d{6,}|empty|\d+-of-\d+(?:-[0-9a-f]{12})?)\.parquet"
     rf"|(?:{STAGING}/)?_index/(?:digests|hashes|stories)/.+|{STAGING}/{MANIFEST}"
-    r"|_work/(?:aside|spool|plans|exchange)/.+"
-    r"|_work/(?:receipts|digests|groupings|turns)/.+"  # of formats 1 and 2
+    r"|_work/(?:aside|spool|plans)/.+"
+    r"|_work/(?:receipts|digests|groupings|exchange|turns)/.+"  # of formats 1 and 2
 )
 
 

@@ -6,6 +6,8 @@ import pyarrow as pa
 
 from ...models.extractive.extractor import Extractor
 from ...models.stories.assembly import digest_row
+from ...models.stories.lead import has_time
+from ...models.stories.signature import completed
 from ...models.text.document import Document, Sentence, tidy
 from .dataset import Dataset
 from .layout import part_name
@@ -25,16 +27,24 @@ def add_new_columns(dataset: Dataset, name: str) -> None:
 
 
 def restore_digests(dataset: Dataset, unit: int, extractor: Extractor) -> None:
-    """Where none were stored, the rows' own sentences stand in for the articles."""
-    if dataset.folder.has(old := part_name(OLD_DIGESTS, unit)):
-        digests = _with_schema(dataset.read_part(old), schemas(())[DIGESTS])
-    else:
-        events = dataset.read_part(dataset.place(part_name(EVENTS, unit)))
-        rows = _with_schema(events, schemas(())[EVENTS]).to_pylist()
-        digests = dataset.table_of(
-            DIGESTS, [digest_row(row, _stand_in(row), extractor) for row in rows]
+    """For what was not stored, the rows' own sentences stand in for the articles."""
+    events = dataset.read_part(dataset.place(part_name(EVENTS, unit)))
+    digests = [
+        digest_row(
+            row,
+            _stand_in(row),
+            extractor,
+            has_time=bool(row["published"] and has_time(row["published"])),
         )
-    dataset.write_part(part_name(DIGESTS, unit), digests)
+        for row in _with_schema(events, schemas(())[EVENTS]).to_pylist()
+    ]
+    if dataset.folder.has(name := part_name(OLD_DIGESTS, unit)):
+        stored = _with_schema(dataset.read_part(name), schemas(())[DIGESTS]).to_pylist()
+        digests = [
+            old | {"signature": completed(old["signature"], new["signature"])}
+            for old, new in zip(stored, digests, strict=True)
+        ]
+    dataset.write_part(part_name(DIGESTS, unit), dataset.table_of(DIGESTS, digests))
 
 
 def _stand_in(event: dict[str, Any]) -> Document:

@@ -8,6 +8,7 @@ from typing import Any, get_args, get_origin, is_typeddict
 import pyarrow as pa
 
 from ...models.event.event import Event, Int32
+from ...models.stories.rows import Link, Story
 
 EVENTS, REJECTS, STORIES, LINKS = "events", "rejects", "stories", "links"
 DIGESTS = "_index/digests"
@@ -44,30 +45,7 @@ _REJECTS = pa.schema(
     ]
 )
 _KEY = [("shard", pa.string()), ("record", pa.int64()), ("id", pa.string())]
-_LINKS = pa.schema(
-    [*_KEY, ("story_id", pa.string()), ("duplicate_of", pa.string()), ("update_of", pa.string())]
-)
-_STORIES = pa.schema(
-    [
-        ("story_id", pa.string()),
-        ("headline", pa.string()),
-        ("main_event", pa.string()),
-        ("summary", pa.string()),
-        ("size", pa.int64()),
-        ("copies", pa.int64()),
-        ("sources", pa.list_(pa.string())),
-        ("language", pa.string()),
-        ("first_published", pa.timestamp("us", "UTC")),
-        ("last_published", pa.timestamp("us", "UTC")),
-        ("lead_id", pa.string()),
-        ("summary_sentences", pa.list_(pa.struct([*_KEY, ("text", pa.string())]))),
-        ("abstract", pa.string()),
-        ("first_source", pa.string()),
-        ("new_articles", pa.int64()),
-        ("total_articles", pa.int64()),
-        ("is_new", pa.bool_()),
-    ]
-)
+_LINKS, _STORIES = pa.schema(_arrow_type(Link)), pa.schema(_arrow_type(Story))
 
 # The rest are for mainevent's own use.
 _CANDIDATE = [
@@ -88,18 +66,6 @@ _DIGEST = [
     ("words", pa.int32()),
     ("candidates", pa.list_(pa.field("element", pa.struct(_CANDIDATE)))),
 ]
-PAIRS = pa.schema([("one", pa.int32()), ("other", pa.int32())])
-GROUPING = pa.schema(
-    [
-        ("key", pa.uint64()),
-        ("story", pa.uint64()),
-        ("duplicate_of", pa.string()),
-        ("rank", pa.int64()),
-    ]
-)
-STORY_MEMBERS = pa.schema(
-    [*_DIGEST, ("story", pa.uint64()), ("rank", pa.int64()), ("is_copy", pa.bool_())]
-)
 
 
 def schemas(kept_columns: Iterable[str]) -> dict[str, pa.Schema]:

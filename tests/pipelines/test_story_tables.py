@@ -4,8 +4,8 @@ import pyarrow.parquet as pq
 import pytest
 from helpers import manifest, rows
 from mainevent.models.extractive.ranker import Ranker
-from mainevent.transforms import regrouping
-from mainevent.transforms.regrouping import Regrouping
+from mainevent.transforms import grouping, members
+from mainevent.transforms import stories as story_steps
 
 
 @pytest.fixture
@@ -59,7 +59,7 @@ def test_the_tables(run, feed, articles, out):
 
 def test_the_order_and_the_layout_do_not_matter(cli, feed, articles, tmp_path, monkeypatch):
     cli("run", feed("all", *articles), "-o", tmp_path / "one", "--no-abstract")
-    monkeypatch.setattr(regrouping, "_ARTICLES_A_PART", 4)
+    monkeypatch.setattr(story_steps, "_ARTICLES_A_LOCAL_PARTITION", 3)
     cli(
         "run",
         *(feed(name, name) for name in reversed(articles)),
@@ -76,20 +76,18 @@ def test_the_order_and_the_layout_do_not_matter(cli, feed, articles, tmp_path, m
     assert (one, story_of(tmp_path / "one")) == (two, story_of(tmp_path / "two"))
 
 
-@pytest.mark.parametrize("fails_in", [None, "match", "assign", "link", "summarize"])
+@pytest.mark.parametrize("fails_in", [None, "match", "assign", "rows_of", "earlier_ids"])
 def test_a_story_keeps_its_id_as_it_grows_even_past_a_crash(run, feed, out, monkeypatch, fails_in):
-    monkeypatch.setattr(regrouping, "_ARTICLES_A_PART", 2)
+    monkeypatch.setattr(members, "_ARTICLES_A_PART", 2)
     first = feed("first", "storm-3", "rates-2", "depot")
     run(first)
     told, before = stories(out), story_of(out)
     first.unlink()
     later = feed("later", "storm-1", "storm-2", "rates-1", "frog")
     if fails_in:
-        step = getattr(Regrouping, fails_in)
         with monkeypatch.context() as patch:
-            patch.setattr(
-                Regrouping, fails_in, lambda *given, **named: (step(*given, **named), 1 / 0)
-            )
+            steps = grouping if hasattr(grouping, fails_in) else story_steps
+            patch.setattr(steps, fails_in, lambda *_: 1 / 0)
             assert (run(later).status, manifest(out)["status"]) == (1, "running")
         assert (stories(out), story_of(out)) == (told, before)
     assert run(later).status == 0

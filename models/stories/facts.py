@@ -1,0 +1,75 @@
+"""The names and figures by which a copy differs from an update, and both from a template."""
+
+import re
+import zlib
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from ..text.document import Document
+from ..text.words import term_tokenizer
+
+_NUMBER_WORDS = {
+    word: str(value)
+    for value, word in enumerate(
+        "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+        " sixteen seventeen eighteen nineteen twenty".split(),
+        1,
+    )
+} | {word: word for word in ("dozens", "hundreds", "thousands")}
+_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
+# These say when a page was posted as often as they state a fact.
+_TIME_OR_DATE = re.compile(r"\d[:/]\d|^(?:19|20)\d\d\W*$")
+_MONTH = re.compile(r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\W*$")
+_SENTENCE_END = tuple(".!?\"”’'»)。！？؟।")
+_LEAD_SENTENCES, _FIGURE_SENTENCES = 2, 15
+_PUNCTUATION = ".,;:!?\"“”‘’'()"
+
+
+class Figure(NamedTuple):
+    value: str
+    slot: str  # the words around it
+    is_in_lead: bool
+
+
+def figures_of(document: Document) -> list[Figure]:
+    """Those of the title and the first sentences, in order."""
+    sentences = (each.clean for each in document.sentences if each.clean.endswith(_SENTENCE_END))
+    figures = list(_figures(document.title or "", is_in_lead=False))
+    for place, sentence in enumerate(islice(sentences, _FIGURE_SENTENCES)):
+        figures += _figures(sentence, is_in_lead=place < _LEAD_SENTENCES)
+    return figures
+
+
+def _figures(text: str, *, is_in_lead: bool) -> Iterable[Figure]:
+    words = ["", *text.split(), ""]
+    for place, word in enumerate(words):
+        if word.isalpha() and word.lower() not in _NUMBER_WORDS:
+            continue
+        number = _NUMBER_WORDS.get(word.strip(_PUNCTUATION).lower())
+        for found in _FIGURE.finditer(number or word):
+            before, after = words[place - 1], words[place + 1]
+            if _TIME_OR_DATE.search(word) or _MONTH.match(before) or _MONTH.match(after):
+                break
+            # Without spaces, as in Chinese, the neighbours are within the "word".
+            near = "" if number else word[max(found.start() - 2, 0) : found.end() + 2]
+            slot = near if len(word) > len(near) > 0 else f"{before} {after}"
+            yield Figure(
+                found[0].replace(",", "").replace(".", ""),
+                _FIGURE.sub("", slot).lower().strip(_PUNCTUATION),
+                is_in_lead,
+            )
+        if number and not number.isdigit():
+            yield Figure(number, f"{words[place - 1]} {words[place + 1]}".lower(), is_in_lead)
+
+
+def capitalised_terms(text: str, language: str | None) -> list[str]:
+    words = [word for word in text.split() if not word.islower() and word != word.lower()]
+    return term_tokenizer(language)(" ".join(words))
+
+
+def wording_of(sentence: str) -> int:
+    """A hash of the sentence without its names and figures, or 0 if too little is left."""
+    plain = [word for word in sentence.split() if word.islower() and word.isalpha()]
+    plain = [word for word in plain if word not in _NUMBER_WORDS]
+    return zlib.crc32(" ".join(plain).encode()) if len(plain) >= 4 else 0
