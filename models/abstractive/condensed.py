@@ -19,7 +19,7 @@ TITLE_TOKENS = 20
 _SEPARATOR = " |"
 # In log odds: how much surer the model must be of a cut than of going on, by the sentence's words.
 # Every cut is a risk, and a short sentence gains least by it.
-_CUT_COSTS = (26, 38), (4.2, 1.3)
+_CUT_COSTS = (26, 38), (4.2, 1.4)
 _TITLE_WORD_COST = 1.0  # on top, for cutting a word that the headline has too
 
 
