@@ -231,11 +231,6 @@ def test_a_delayed_lead_is_found_with_or_without_a_title(articles, name, news, t
     )
 
 
-def test_an_opening_that_speaks_to_the_reader_does_not_stand_alone():
-    text = "Dust off your boots for Ana Lind's tour in May. The singer is coming to Selda. Tickets cost 40 euros."
-    assert "coming to Selda" in main_event(text, "Ana Lind to tour in May").text
-
-
 def test_confidence_is_given_only_where_it_was_calibrated(articles):
     assert main_event(articles["storm-1"]["text"]).confidence > 0.9
     assert main_event(articles["library"]["text"]).confidence > 0.9

@@ -2,10 +2,13 @@
 
 import json
 
+import numpy as np
 import pytest
 from helpers import ROOT
 from mainevent.models import MainEventError, main_event, summarize
 from mainevent.models.evaluation.facts import has_all_facts
+from mainevent.models.extractive.context import Roles
+from mainevent.models.extractive.ranker import main_places
 from mainevent.models.extractive.ranker_weights import shipped_weights
 from mainevent.models.text.titles import without_site_name
 
@@ -23,6 +26,22 @@ def test_a_caption_or_a_blurb_is_neither_event_nor_summary(furniture):
     text = f"{furniture}\n\n{NEWS}\n\nThe port will stay shut for a week."
     assert main_event(text).text == NEWS
     assert furniture not in summarize(text).text
+
+
+@pytest.mark.parametrize(
+    ("scores", "furniture", "places"),
+    [
+        ([0.9, 0.6, 0.4], [-3, -3, -3], [0, 1]),
+        ([0.6, 0.9, 0.1], [3, -3, -3], [1]),
+        ([0.2, 0.01, 0.15], [-3, -3, -3], [0, 2]),
+        ([0.2, 0.01, 0.05], [-3, -3, -3], [0]),
+    ],
+)
+def test_further_sentences_join_if_likely_or_nearly_as_good_as_a_weak_opening(
+    scores, furniture, places
+):
+    roles = Roles(np.zeros(3), np.zeros(3), np.array(furniture))
+    assert main_places(np.array(scores), roles) == places
 
 
 def test_a_summary_has_the_main_event_at_any_length(articles):
