@@ -22,6 +22,7 @@ def test_the_readmes_commands_run_and_print_what_it_shows(
     shutil.copytree(examples, "articles")
     (tmp_path / "story.txt").write_text(articles["frog"]["text"], encoding="utf-8")
     (tmp_path / "bill.txt").write_text(BILL)
+    (tmp_path / "names.txt").write_text("Port Elvan, Elvan")
     pairs = [
         {
             "text": f"A storm sank {number} old boats on Monday.",
