@@ -26,7 +26,7 @@ from mainevent.storage.output.folder import Folder
 from mainevent.storage.output.layout import part_name
 from mainevent.storage.output.manifest import Counts, Manifest, Receipt, Stories, Timings, UnitEntry
 from mainevent.storage.output.tables import EVENTS, LINKS, STORIES
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 Row = dict[str, Any]
 
@@ -104,19 +104,31 @@ def write_output(folder: Path, rows: list[Row], story_size: int) -> None:
     dataset.write_manifest(manifest)
 
 
+def cpu_seconds(page: Page) -> float:
+    """Of the page's process, since it started."""
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable")
+    metrics = session.send("Performance.getMetrics")["metrics"]
+    return next(each["value"] for each in metrics if each["name"] == "ProcessTime")
+
+
 def time_page(file: Path) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--host-resolver-rules=MAP * ~NOTFOUND"]
         )
-        page, opened = browser.new_page(), []
+        opened, used = [], []
         for _ in range(3):
-            page.goto("about:blank")
+            for context in browser.contexts:
+                context.close()
+            page = browser.new_page()
             page.goto(file.resolve().as_uri())
             shown = "document.querySelector('article')?.offsetHeight && performance.now()"
-            opened.append(page.wait_for_function(shown).json_value())
+            opened.append(page.wait_for_function(shown).json_value() / 1000)
+            used.append(cpu_seconds(page))
         print_row("Stories on the page", page.inner_text("#found"))
-        print_row("Opens in, the median of 3", f"{statistics.median(opened) / 1000:.2f} s")
+        seconds, cpu = statistics.median(opened), statistics.median(used)
+        print_row("Opens in, the median of 3", f"{seconds:.2f} s, with {cpu:.2f} s of CPU")
         for query in QUERIES:
             times = [page.evaluate(TIMED_SEARCH, query) for _ in range(5)]
             print_row(

@@ -12,6 +12,12 @@ from .wording import counted, day_in_words, in_words
 
 _MOST_ROWS = 10  # of outlets, languages or files
 _MOST_PROBLEMS = 100
+_LENGTHS = {
+    "sentences": "{} sentences",
+    "words": "{} words",
+    "ratio": "{:.0%} of the article",
+    "threshold": "what scores over {} times the mean",
+}
 
 
 class Table(NamedTuple):
@@ -51,11 +57,7 @@ def health_of(briefing: Briefing) -> Health:
         problems=problems,
         notes=list(_notes(manifest)),
         tables=[table for table in _tables(briefing) if table.total],
-        settings=[
-            (in_words(name, wording.SETTINGS), _setting(value))
-            for name, value in manifest.settings.items()
-            if value or value is False
-        ],
+        settings=list(_settings(manifest.settings)),
     )
 
 
@@ -147,6 +149,24 @@ def _states_of_files(manifest: Manifest) -> Iterator[str]:
 
 def _file_name(url: str) -> str:
     return "/".join(url.split("/")[-2:])
+
+
+def _settings(settings: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    """Those that are set. One that is not known here is shown as it is stored."""
+    plain = dict(settings)
+    if length := settings.get("length"):
+        plain["length"] = [_LENGTHS[unit].format(amount) for unit, amount in length.items()]
+    if versions := settings.get("method_versions"):
+        plain["method_versions"] = {name: each.split()[-1] for name, each in versions.items()}
+    if abstract := settings["abstract"]:
+        plain["abstract"] = (
+            f"in the {abstract['style']} style, by {abstract['model'] or 'the default model'},"
+            f" of up to {abstract['max_tokens']} tokens"
+        )
+        plain["abstract_version"] = abstract["revision"]
+    for name, value in plain.items():
+        if value or value is False:
+            yield in_words(name, wording.SETTINGS), _setting(value)
 
 
 def _setting(value: Any) -> str:

@@ -86,6 +86,7 @@ SETTINGS = {
     "across_languages": "One story for all languages",
     "length": "Length of a summary",
     "abstract": "Abstracts",
+    "abstract_version": "Version of their model",
     "section_weights": "Version of the section weights",
     "stories": "Grouping into stories",
     "field": "Renamed input fields",

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute
 
 from ...models.errors import MainEventError
+from ...models.event.event import COLUMNS
 from ..input.shards import canonical_url
 from .dataset import Dataset
 from .folder import Folder
@@ -23,6 +24,7 @@ Row = dict[str, Any]
 _KEY = ["shard", "record"]
 _TEXTS = [*_KEY, "title", "main_event", "summary", "mentions"]
 _UNUSED = {"main_event_sentences", "summary_sentences", "extracts", "confidence"}
+_SINCE_FORMAT_3 = COLUMNS[COLUMNS.index("article_genre") :]
 _LARGEST_FIRST = [("size", "descending"), ("last_published", "descending"), ("story_id", "ascending")]  # fmt: skip
 
 
@@ -122,30 +124,20 @@ class Overview:
     def _parts(self, table: str, columns: list[str]) -> Iterator[pa.Table]:
         tables = self.manifest.stories or Stories([], 0)
         names = unit_parts(self.manifest, EVENTS) if table == EVENTS else tables.parts_of(table)
-        schema = schemas(())[table]
         for name in names:
             part = self.dataset.read_part(name, columns)
-            # An older format let `--keep` use a name that is now a column's.
-            own = set(part.column_names).difference(self._kept(name))
-            yield pa.table(
-                {
-                    each: part[each]
-                    if each in own
-                    else pa.nulls(len(part), schema.field(each).type)
-                    for each in columns
-                }
-            )
-
-    def _kept(self, part: str) -> list[str]:
-        is_old = part.startswith(EVENTS) and part in self.manifest.outdated
-        later = _columns(EVENTS)[_columns(EVENTS).index("article_genre") :]
-        return [name for name in self.manifest.settings["keep"] if name in later] if is_old else []
+            if table == EVENTS and name in self.manifest.outdated:
+                # An older format let `--keep` use a name that is now a column's.
+                kept = set(self.manifest.settings["keep"]) & set(_SINCE_FORMAT_3)
+                part = part.drop_columns(list(kept.intersection(columns)))
+            for column in set(columns).difference(part.column_names):
+                part = part.append_column(column, pa.nulls(len(part)))
+            yield part
 
 
 def _chosen(ids: list[str], first: Collection[str], top: int | None) -> list[str]:
-    return [each for each in ids if each in first] + [
-        each for each in ids[:top] if each not in first
-    ]
+    others = [each for each in ids[:top] if each not in first]
+    return [each for each in ids if each in first] + others
 
 
 def _columns(table: str) -> list[str]:

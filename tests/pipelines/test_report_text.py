@@ -1,11 +1,14 @@
 """The briefing as text, its watchlist, and what it needs no browser for."""
 
+import json
 import random
 import re
+import shutil
 import string
 
+import pyarrow.parquet as pq
 import pytest
-from helpers import ROOT
+from helpers import ROOT, manifest
 from mainevent.models.text.furniture_rules import RULES
 from mainevent.pipelines.report import wording
 from mainevent.pipelines.report.briefing import read_briefing
@@ -177,6 +180,17 @@ def test_a_bad_watchlist_is_refused(cli, tmp_path, content, message):
         (tmp_path / "watch.txt").write_bytes(content)
     result = cli("report", tmp_path, "-o", tmp_path / "a.md", "--watch", tmp_path / "watch.txt")
     assert (result.status, message in result.err) == (2, True)
+
+
+def test_a_field_that_an_older_format_kept_is_not_taken_for_a_column(out):
+    shutil.copytree(ROOT / "tests/stored/output-2", out)
+    [part] = out.glob("events/*")
+    events, stored = pq.read_table(part), manifest(out)
+    pq.write_table(events.append_column("mentions", events["id"]), part)
+    stored["settings"]["keep"] = ["mentions"]
+    (out / "_manifest.json").write_text(json.dumps(stored))
+    stories = read_briefing(str(out), Watchlist("Elvan"), None).kept
+    assert {len(story.names) for story in stories} == {0}
 
 
 def test_a_folder_that_is_no_finished_output_is_named(cli, tmp_path):

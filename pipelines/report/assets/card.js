@@ -68,12 +68,13 @@ function facts(story, mark) {
 function coverage(story) {
   const first = story.articles[0];
   const isLone = story.size === 1;
+  const since = isLone ? "Published" : story.isNew === false ? "Back since" : "Since";
   return details(
     story.isNew != null && (story.isNew ? badge("New", "new") : badge("Continues")),
     story.outlets > 0 && html("b", {}, counted(story.outlets, "outlet")),
     story.total > story.size && `${number(story.total)} articles on all nights`,
     story.first && (story.outlets > 1 || story.isNew === false) && `First in ${story.first}`,
-    first.minute != null && `${isLone ? "Published" : "Since"} ${timeInWords(first.minute)}`,
+    first.minute != null && `${since} ${timeInWords(first.minute)}`,
     ...(isLone ? provenance(first) : []),
     html("a", { href: addressOf({ story: story.id }), class: "link" }, "Link to story"),
   );
