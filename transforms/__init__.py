@@ -1,5 +1,6 @@
-"""Beam transforms over `storage` and `models`. These two are for any pipeline."""
+"""Beam transforms over `storage` and `models`. These three are for any pipeline."""
 
 from .events import ExtractEvents, WriteAbstracts
+from .group import GroupStories
 
-__all__ = ["ExtractEvents", "WriteAbstracts"]
+__all__ = ["ExtractEvents", "GroupStories", "WriteAbstracts"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, asdict, dataclass
+from itertools import zip_longest
 from typing import Any
 
 import apache_beam as beam
@@ -23,11 +24,13 @@ from ..storage.output.batch import BATCH_SIZE, Batch
 from ..storage.output.events import kept_columns
 from ..storage.output.rows import (
     BRIEF,
+    DIGEST,
     Field,
     RejectRow,
     as_row,
     brief_as_text,
     brief_from_text,
+    digest_as_text,
     optional,
     row_type,
 )
@@ -44,7 +47,8 @@ class ExtractEvents(beam.PTransform):
 
     The options are those of `mainevent run`. The result's `.rejects` is a second PCollection, with
     a row for each article that gave no event. Unless `for_abstracts` is false, each event has one
-    more field, `abstract_input`, which `WriteAbstracts` reads and removes.
+    more field, `abstract_input`, which `WriteAbstracts` reads and removes. With `for_stories`, it
+    has `story_input`, for `GroupStories`.
     """
 
     _: KW_ONLY
@@ -59,6 +63,7 @@ class ExtractEvents(beam.PTransform):
     threshold: float | None = None
     model: str | None = None
     for_abstracts: bool = True
+    for_stories: bool = False
 
     def expand(self, input_or_inputs: Any) -> Any:
         reader = reader_for(self.field, names(self.keep), self.dates, self.chunks)
@@ -68,16 +73,17 @@ class ExtractEvents(beam.PTransform):
             raise UsageError(f"{self.model} is no trained method: give a T5 to WriteAbstracts")
         more = tuple((name, optional(str)) for name in kept_columns(reader.keep).values())
         more += ((BRIEF, str),) if self.for_abstracts else ()
+        more += ((DIGEST, str),) if self.for_stories else ()
 
         rows = (
             input_or_inputs
             | "Batch" >> _InBatches(_ARTICLES_AT_ONCE)
             | "Read" >> beam.Map(_read, reader)
-            | "Extract" >> ExtractBatches(extractor)
+            | "Extract" >> ExtractBatches(extractor, self.for_stories)
             | "Unbatch" >> beam.FlatMap(_extracted, more).with_outputs("rejects", main="events")
         )
-        events = rows.events | "Events" >> _WithSchema(row_type(Event, more))
-        events.rejects = rows.rejects | "Rejects" >> _WithSchema(row_type(RejectRow, ()))
+        events = rows.events | "Events" >> WithSchema(row_type(Event, more))
+        events.rejects = rows.rejects | "Rejects" >> WithSchema(row_type(RejectRow, ()))
         return events
 
 
@@ -109,7 +115,7 @@ class WriteAbstracts(beam.PTransform):
             | "Read" >> beam.Map(_as_batch)
             | "Abstract" >> AbstractBatches(settings, revision, device, self.accelerator)
             | "Unbatch" >> beam.FlatMap(_abstracted, more)
-            | "Events" >> _WithSchema(row_type(Event, more))
+            | "Events" >> WithSchema(row_type(Event, more))
         )
         if hasattr(input_or_inputs, "rejects"):
             events.rejects = input_or_inputs.rejects
@@ -132,7 +138,7 @@ class _InBatches(beam.PTransform):
 
 
 @dataclass(eq=False)
-class _WithSchema(beam.PTransform):
+class WithSchema(beam.PTransform):
     named_tuple: Any
 
     def expand(self, input_or_inputs: Any) -> Any:
@@ -157,8 +163,9 @@ def _read(keyed: tuple[Any, Any], reader: ArticleReader) -> tuple[Any, list[Arti
 
 def _extracted(keyed: tuple[Any, Any], more: tuple[Field, ...]) -> Iterator[Any]:
     times, batch = keyed
-    for event, brief in zip(batch.events, batch.briefs, strict=True):
-        row = as_row(event | _NO_PLACE | {BRIEF: brief_as_text(brief)}, Event, more)
+    for event, brief, digest in zip_longest(batch.events, batch.briefs, batch.digests):
+        inputs = {BRIEF: brief_as_text(brief), DIGEST: digest and digest_as_text(digest)}
+        row = as_row(event | _NO_PLACE | inputs, Event, more)
         yield TimestampedValue(row, times[event["record"]])
     for reject in batch.rejects:
         row = as_row(asdict(reject) | _NO_PLACE, RejectRow)
@@ -167,10 +174,13 @@ def _extracted(keyed: tuple[Any, Any], more: tuple[Field, ...]) -> Iterator[Any]
     Metrics.counter("mainevent", "rejects").inc(len(batch.rejects))
 
 
+def fields_of(element_type: Any) -> dict[str, Any]:
+    return getattr(getattr(element_type, "user_type", element_type), "__annotations__", {})
+
+
 def _other_fields(element_type: Any) -> tuple[Field, ...]:
     """Those that the user kept or added."""
-    row = getattr(element_type, "user_type", element_type)
-    fields = getattr(row, "__annotations__", {})
+    fields = fields_of(element_type)
     if not fields.keys() >= {*COLUMNS, BRIEF}:
         raise UsageError(
             f"WriteAbstracts takes the rows of ExtractEvents with their {BRIEF}, not {element_type}."

@@ -1,8 +1,9 @@
-"""Events and rejects as named tuples, from which Beam takes its schemas.
+"""Rows of the tables as named tuples, from which Beam takes its schemas.
 
 Dates and times are ISO 8601 text, since Beam cannot write its own types for them to parquet.
 """
 
+import base64
 import json
 import keyword
 from collections.abc import Mapping
@@ -14,10 +15,11 @@ from typing import Any, NamedTuple, Optional, TypedDict, get_args, get_origin, i
 import numpy as np
 
 from ...models.errors import UsageError
-from ...models.event.event import Int32
+from ...models.event.event import COLUMNS, Int32
 from ...models.extractive.brief import Brief
 
 BRIEF = "abstract_input"  # the field in which an event's `Brief` travels between transforms
+DIGEST = "story_input"  # and that for the rest of its digest
 
 Field = tuple[str, Any]  # a name and a type
 
@@ -65,6 +67,18 @@ def brief_as_text(brief: Brief) -> str:
 
 def brief_from_text(text: str) -> Brief:
     return Brief(*json.loads(text))
+
+
+def digest_as_text(digest: Mapping[str, Any]) -> str:
+    own = {name: value for name, value in digest.items() if name not in COLUMNS}
+    return json.dumps(own | {"signature": base64.b64encode(own["signature"]).decode()})
+
+
+def digest_of_row(event: Any) -> dict[str, Any]:
+    own = json.loads(getattr(event, DIGEST))
+    published = event.published and datetime.fromisoformat(event.published)
+    signature = base64.b64decode(own["signature"])
+    return event._asdict() | own | {"published": published, "signature": signature}
 
 
 def _field_type(hint: Any) -> Any:
