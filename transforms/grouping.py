@@ -118,7 +118,7 @@ def _profile(batch: tuple[int, Digests], terms: TermCounts, size: int) -> Iterat
 def _match(blocks: tuple[Any, Iterable[Piece]], model: StoryModel) -> Iterator[Any]:
     (partition, partitions, homes), pieces = blocks
     [profiles] = _arrays(pieces, PROFILE)
-    edges = match(profiles, model, partition, partitions)
+    edges = match(profiles, model.pairs, partition, partitions)
     for home, own in _split(edges, edges["own"] % np.uint64(homes)):
         yield home, (1, own)
 

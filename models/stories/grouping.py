@@ -45,7 +45,7 @@ def group(
 def nodes_in_memory(
     signatures: Signatures, model: StoryModel, earlier_stories: ArrayLike = 0
 ) -> Nodes:
-    edges = match(profiles_of(signatures, TermCounts().add(signatures)), model)
+    edges = match(profiles_of(signatures, TermCounts().add(signatures)), model.pairs)
     articles = articles_of(signatures, 0, np.arange(len(signatures)), earlier_stories)
     return nodes_of(articles, edges, model.crowding)
 

@@ -9,9 +9,9 @@ from ..text.terms import Ints
 from .arrays import distinct, ranks_within
 from .blocking import candidate_pairs
 from .copies import COPY, TEMPLATE, UNRELATED, VERSION, relations
+from .network import Network
 from .pairs import pair_features
 from .profiles import Profiles
-from .weights import StoryModel
 
 MOST_EDGES = {UNRELATED: 12, VERSION: 2, COPY: 2}  # of one article
 LEAST_SCORE = -5  # log odds
@@ -30,12 +30,12 @@ EDGE = np.dtype(
 Edges = NDArray[np.void]
 
 
-def match(profiles: Profiles, model: StoryModel, partition: int = 0, partitions: int = 1) -> Edges:
+def match(profiles: Profiles, network: Network, partition: int = 0, partitions: int = 1) -> Edges:
     """The `best_edges` of all partitions' edges are the same, however many partitions there are."""
     kept, found = np.zeros(0, EDGE), []
     rows = distinct(profiles["digest"])
     for pairs in candidate_pairs(profiles, rows, partition, partitions):
-        found.append(best_edges(np.concatenate([*_edges(profiles, pairs, model)])))
+        found.append(best_edges(np.concatenate([*_edges(profiles, pairs, network)])))
         if sum(map(len, found)) > max(len(kept), _EDGES_AT_ONCE):
             kept, found = best_edges(np.concatenate([kept, *found])), []
     return best_edges(np.concatenate([kept, *found]))
@@ -58,10 +58,10 @@ def best_edges(edges: Edges) -> Edges:
     return edges[ranks_within(kinds) < most[edges["relation"]]]
 
 
-def _edges(profiles: Profiles, pairs: Ints, model: StoryModel) -> Iterator[Edges]:
+def _edges(profiles: Profiles, pairs: Ints, network: Network) -> Iterator[Edges]:
     ones, others = profiles[pairs[0]], profiles[pairs[1]]
     features = pair_features(ones, others)
-    scores, cosines = model.score(features), features.column("terms")
+    scores, cosines = network.log_odds(features), features.column("terms")
     found = relations(ones, others, cosines)
     is_kept = (found > TEMPLATE) | (found == UNRELATED) & (scores > LEAST_SCORE)
     for own, other in ((ones, others), (others, ones)):

@@ -9,8 +9,9 @@ from .profiles import HASH_SHIFT, IS_RARE, WEIGHT_BITS, Profiles
 from .signature import IN_LEAD, IS_NAME, IS_PERSON
 
 _WEIGHT = 2**WEIGHT_BITS - 1
+_LEAST_LENGTH = 0.45  # of the whole vector
 _KILOMETRES_A_DEGREE = 111
-SHORT = 40
+_SHORT_AND_LONG = 40, 400  # terms
 
 
 def pair_features(ones: Profiles, others: Profiles) -> Features:
@@ -33,7 +34,7 @@ def pair_features(ones: Profiles, others: Profiles) -> Features:
             "fewer_subjects": np.minimum(*subjects),
             "more_subjects": np.maximum(*subjects),
             "figures": np.log1p(figures),
-            "shorter": np.log(np.clip(np.minimum(ones["size"], others["size"]), SHORT, 400)),
+            "shorter": np.log(np.clip(np.minimum(ones["size"], others["size"]), *_SHORT_AND_LONG)),
             "is_dated": ~np.isnan(days),
             **{f"within_{span}_days": np.nan_to_num(np.exp(-days / span)) for span in (2, 10, 60)},
             "day_surprise": np.nan_to_num(np.exp(-days / 3)) * surprise,
@@ -63,15 +64,17 @@ def _term_features(ones: NDArray[np.uint32], others: NDArray[np.uint32]) -> dict
     def total(values: NDArray[np.generic]) -> Floats:
         return np.bincount(pairs, values, len(both)).astype(float)
 
-    features = {}
+    def length(terms: NDArray[np.uint32], bits: int) -> Floats:
+        return np.sqrt(((terms & _WEIGHT) ** 2 * (terms & bits == bits)).sum(axis=1))
+
+    features, whole = {}, np.array([length(ones, 0), length(others, 0)])
     for name, role in (("terms", 0), ("lead", IN_LEAD), ("names", IS_NAME), ("people", IS_PERSON)):
         bits = role << WEIGHT_BITS
-        lengths = [
-            np.sqrt(((terms & _WEIGHT) ** 2 * (terms & bits == bits)).sum(axis=1))
-            for terms in (ones, others)
-        ]
+        lengths = np.array([length(ones, bits), length(others, bits)]) if role else whole
         is_shared = first & second & bits == bits
-        cosines = total(products * is_shared) / np.maximum(lengths[0] * lengths[1], 1)
+        # Two articles are not alike for having only one name each, and the same one.
+        scale = np.maximum(lengths, _LEAST_LENGTH * whole).prod(axis=0)
+        cosines = total(products * is_shared) / np.maximum(scale, 1)
         features |= {
             name: cosines,
             f"{name}_root": np.sqrt(cosines),

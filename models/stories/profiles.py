@@ -1,5 +1,6 @@
 """Signatures cut down to what matching needs, once it is known how rare each term is."""
 
+import math
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -11,10 +12,11 @@ from .signature import BINS, FACTS, OPENINGS, TERM_SPACE, Signatures
 KEPT_TERMS = 48
 TERM_KEYS, OPENING_KEYS = 8, 3
 ROLE_BITS, WEIGHT_BITS = 4, 6
-IS_RARE, _RARE = 8, 10  # one more role, for a term that at most so many articles have
+IS_RARE = 8  # one more role, for a term that few other articles have
 HASH_SHIFT = ROLE_BITS + WEIGHT_BITS
 EMPTY_BIN = 255
 _UNSEEN_ARTICLES = 100  # so that in a small feed a term is not common for being in one story
+_FEW = 10
 _DAYS = 2**16
 _CROWDED = 2000  # articles with a term, from which its block is split by a second term
 
@@ -81,7 +83,8 @@ def profiles_of(signatures: Signatures, terms: TermCounts) -> Profiles:
         profiles[name] = signatures[name]
     profiles["day_share"] = np.maximum(terms.share_around(signatures["day"]), 0.01)
     profiles["sketch"] = signatures["sketch"] >> 8
-    roles = roles | (counts <= _RARE) * np.uint8(IS_RARE)
+    few = max(_FEW, math.sqrt(terms.articles) / 5)  # a larger feed has larger stories
+    roles = roles | (counts <= few) * np.uint8(IS_RARE)
     levels = np.ceil(weights * (2**WEIGHT_BITS - 1)).astype(np.uint32)
     profiles["terms"] = ((hashes << ROLE_BITS | roles) << WEIGHT_BITS | levels) * (levels > 0)
     profiles["keys"][:, :TERM_KEYS] = _term_keys(hashes, counts * (levels > 0))

@@ -40,3 +40,13 @@ class Link(TypedDict):
     story_id: str
     duplicate_of: str | None
     update_of: str | None
+
+
+class Past(TypedDict):
+    """A story over all its nights so far, as the index holds it."""
+
+    story_id: str
+    total_articles: int
+    first_source: str | None
+    first_published: datetime | None
+    night: int  # the last on which it had an article

@@ -1,42 +1,36 @@
 """The model that groups articles, stored as JSON."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
 from ..errors import UsageError
-from ..extractive.heads import Features, Head
+from ..extractive.heads import Head
 from ..runtime.cache import digest
 from ..runtime.stores import local_folder
 from ..stored import read_stored
-from ..text.terms import Floats
+from .network import Network
 
 FILE = "stories.json"
 SHIPPED = Path(__file__).parent
 FORMAT_VERSION = 1
-_HEADS = ("pairs", "large_pairs", "crowding")
 
 
 @dataclass(frozen=True)
 class StoryModel:
-    pairs: Head  # whether two articles report one event
-    large_pairs: Head  # the same without rare terms, of which a large story has none to share
+    pairs: Network  # whether two articles report one event
     crowding: Head  # the same, given an article's other neighbours
     threshold: float  # the mean chance from which two groups join
 
-    def score(self, features: Features) -> Floats:
-        """The log odds of pairs."""
-        return np.maximum(self.pairs.log_odds(features), self.large_pairs.log_odds(features))
-
     def write(self, folder: Path) -> None:
-        heads = {name: getattr(self, name) for name in _HEADS}
-        stored = {"format_version": FORMAT_VERSION, "threshold": self.threshold} | {
-            name: {"weights": head.weights, "bias": head.bias} for name, head in heads.items()
+        stored = {
+            "format_version": FORMAT_VERSION,
+            "threshold": self.threshold,
+            "crowding": {"weights": self.crowding.weights, "bias": self.crowding.bias},
+            "pairs": asdict(self.pairs),
         }
-        (folder / FILE).write_text(json.dumps(stored, indent=1) + "\n")
+        (folder / FILE).write_text(json.dumps(stored, separators=(",", ":")) + "\n")
 
 
 @cache
@@ -45,8 +39,8 @@ def load_story_model(model: str | None = None) -> StoryModel:
     folder = local_folder(model) if model and has_story_model(model) else SHIPPED
     try:
         stored = read_stored((folder / FILE).read_bytes(), FORMAT_VERSION, folder)
-        heads = {name: Head(**stored[name]) for name in _HEADS}
-        return StoryModel(**heads, threshold=float(stored["threshold"]))
+        pairs, crowding = Network(**stored["pairs"]), Head(**stored["crowding"])
+        return StoryModel(pairs, crowding, float(stored["threshold"]))
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise UsageError(
             f"{folder} is no folder that `mainevent train stories` saved: {error}"

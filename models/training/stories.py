@@ -1,11 +1,14 @@
 """Fits the model that groups articles, on feeds whose true stories are known."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
 
 from ..errors import UsageError
 from ..evaluation.bcubed import bcubed
@@ -17,6 +20,7 @@ from ..stories.copies import UNRELATED, relations
 from ..stories.grouping import nodes_in_memory
 from ..stories.matching import match
 from ..stories.neighbours import Nodes, crowding_features
+from ..stories.network import Network
 from ..stories.pairs import pair_features
 from ..stories.profiles import Profiles, TermCounts, profiles_of
 from ..stories.signature import Signatures, unpack
@@ -24,10 +28,16 @@ from ..stories.weights import StoryModel
 from ..text.terms import Floats, Ints
 from .logistic import FOLDS
 
-_THRESHOLDS = (0.15, 0.2, 0.25, 0.3, 0.4)
-_SAMPLES = ((15, (8, 12, 4)), (100, (2, 3, 2)), (600, (1, 0, 1)))  # articles in each, and how many
-_W = 0.6
+_THRESHOLDS = (0.2, 0.25, 0.3, 0.4)
 _FEWEST_STORIES = 2 * FOLDS  # with two or more articles
+# How many articles a sample has, and how many samples are drawn for each way of dating them.
+_SAMPLES = {
+    15: {"true": 8, "one night": 12, "none": 4},
+    100: {"true": 2, "one night": 4, "none": 2},
+    600: {"true": 1, "one night": 1, "none": 1},
+}
+_SAMPLE_WEIGHT = 0.6
+_HIDDEN_UNITS, _PENALTY, _EPOCHS, _BATCHES = 12, 0.05, 25, 150
 
 Pairs = tuple[Features, Ints]  # and their (2, pairs) articles
 
@@ -50,111 +60,123 @@ class Feed:
         return cls(signatures[rows], labels, folds, (1000 / len(rows)) ** 0.25)
 
     def samples(self, generator: np.random.Generator) -> Iterator["Feed"]:
-        """Labelled data spans years, and nearly each article has a match. A night is not like that."""
-        for size, counts in _SAMPLES:
-            for change in (
-                [_as_it_is] * counts[0] + [_in_one_night] * counts[1] + [_without_dates] * counts[2]
-            ):
-                rows = generator.permutation(len(self.stories))[: min(size, len(self.stories) // 3)]
-                rows.sort()
-                signatures = self.signatures[rows]
-                change(signatures, self.stories[rows])
-                yield Feed(signatures, self.stories[rows], self.folds[rows], _W)
+        """Labelled data spans years, and most articles have a match. A night is not like that."""
+        for size, counts in _SAMPLES.items():
+            for dating in (way for way, count in counts.items() for _ in range(count)):
+                rows = np.sort(generator.permutation(len(self))[: min(size, len(self) // 3 + 1)])
+                signatures = _dated(self.signatures[rows], self.stories[rows], dating)
+                yield Feed(signatures, self.stories[rows], self.folds[rows], _SAMPLE_WEIGHT)
+
+    def __len__(self) -> int:
+        return len(self.stories)
 
     @cached_property
     def profiles(self) -> Profiles:
         return profiles_of(self.signatures, TermCounts().add(self.signatures))
 
-    @property
-    def weights(self) -> Floats:
-        """So that neither a large story nor a large feed outweighs the rest."""
-        return self.weight * np.bincount(self.stories)[self.stories] ** -0.25
+    @cached_property
+    def pairs(self) -> Pairs:
+        """Those that matching would score. Copies and templates are told by rules."""
+        values, pairs, names = [], [], ()
+        for batch in candidate_pairs(self.profiles, np.arange(len(self))):
+            ones, others = self.profiles[batch]
+            names, own = features = pair_features(ones, others)
+            is_scored = relations(ones, others, features.column("terms")) == UNRELATED
+            values.append(own[is_scored].astype(np.float32))
+            pairs.append(batch[:, is_scored])
+        return Features(names, np.vstack(values)), np.hstack(pairs)
+
+    def edges(self, network: Network) -> Pairs:
+        edges = match(self.profiles, network)
+        edges = edges[edges["relation"] == UNRELATED]
+        articles = np.searchsorted(self.profiles["digest"], [edges["own"], edges["other"]])
+        return crowding_features(edges), articles
 
     def score(self, nodes: Nodes, threshold: float) -> float:
         found = assign(nodes, threshold)
         return 100 * bcubed(found["story"].tolist(), self.stories[found["row"]].tolist()).f
 
 
-def train_stories(feeds: Mapping[str, Feed]) -> tuple[StoryModel, dict[str, dict[str, float]]]:
-    """The model, and each feed's B-cubed F1 with heads that never saw an article's own story."""
-    every = list(feeds.values())
-    if sum(np.count_nonzero(np.bincount(feed.stories) > 1) for feed in every) < _FEWEST_STORIES:
+def train_stories(
+    feeds: Mapping[str, Feed], seed: int
+) -> tuple[StoryModel, dict[str, dict[str, float]]]:
+    """The model, and each feed's B-cubed F1 by models that never saw an article's own story."""
+    whole, generator = list(feeds.values()), np.random.default_rng(seed)
+    if sum(np.count_nonzero(np.bincount(feed.stories) > 1) for feed in whole) < _FEWEST_STORIES:
         raise UsageError(f"the data needs {_FEWEST_STORIES} stories of two or more articles")
-    generator = np.random.default_rng(0)
-    taught = [*every, *(sample for feed in every for sample in feed.samples(generator))]
-    pairs = list(map(_pairs, taught))
+    taught = [*whole, *(sample for feed in whole for sample in feed.samples(generator))]
     held_out: list[Nodes] = []
     for fold in range(FOLDS):
-        model = _fit(taught, pairs, lambda feed, fold=fold: feed.folds != fold)
-        nodes = [nodes_in_memory(feed.signatures, model) for feed in every]
+        model = _fit(taught, fold, seed)
+        nodes = [nodes_in_memory(feed.signatures, model) for feed in whole]
         held_out = held_out or nodes
-        for feed, kept, new in zip(every, held_out, nodes, strict=True):
+        for feed, kept, new in zip(whole, held_out, nodes, strict=True):
             kept[feed.folds == fold] = new[feed.folds == fold]
 
     scores = {
-        threshold: [feed.score(own, threshold) for feed, own in zip(every, held_out, strict=True)]
+        threshold: [feed.score(own, threshold) for feed, own in zip(whole, held_out, strict=True)]
         for threshold in _THRESHOLDS
     }
     threshold = max(scores, key=lambda each: sum(scores[each]))
-    model = _fit(taught, pairs, lambda feed: feed.folds >= 0)
     figures = {name: {"bcubed": f} for name, f in zip(feeds, scores[threshold], strict=True)}
-    return replace(model, threshold=threshold), figures
+    return replace(_fit(taught, None, seed), threshold=threshold), figures
 
 
-def _as_it_is(signatures: Signatures, stories: Ints) -> None:
-    pass
+def _dated(signatures: Signatures, stories: Ints, dating: str) -> Signatures:
+    if dating == "one night":
+        first_days = np.full(stories.max() + 1, np.nan)
+        np.fmin.at(first_days, stories, np.floor(signatures["day"]))
+        signatures["event_day"] -= first_days[stories]
+        signatures["day"] %= 1
+    elif dating == "none":
+        signatures["day"] = signatures["event_day"] = np.nan
+    return signatures
 
 
-def _in_one_night(signatures: Signatures, stories: Ints) -> None:
-    first_days = np.full(stories.max(initial=0) + 1, np.nan)
-    np.fmin.at(first_days, stories, np.floor(signatures["day"]))
-    signatures["event_day"] -= first_days[stories]
-    signatures["day"] %= 1
-
-
-def _without_dates(signatures: Signatures, stories: Ints) -> None:
-    signatures["day"] = signatures["event_day"] = np.nan
-
-
-def _pairs(feed: Feed) -> Pairs:
-    """Those that matching would score. Copies and templates are told by rules."""
-    values, pairs, names = [], [], ()
-    for batch in candidate_pairs(feed.profiles, np.arange(len(feed.profiles))):
-        ones, others = feed.profiles[batch]
-        names, own = features = pair_features(ones, others)
-        is_scored = relations(ones, others, features.column("terms")) == UNRELATED
-        values.append(own[is_scored].astype(np.float32))
-        pairs.append(batch[:, is_scored])
-    return Features(names, np.vstack(values)), np.hstack(pairs)
-
-
-def _fit(feeds: list[Feed], pairs: list[Pairs], is_used: Callable[[Feed], Flags]) -> StoryModel:
-    def head(rows: list[Pairs], names: Sequence[str]) -> Head:
+def _fit(feeds: list[Feed], left_out: int | None, seed: int) -> StoryModel:
+    def examples(pairs: list[Pairs]) -> tuple[Features, Flags, Floats]:
         values, labels, weights = [], [], []
-        for feed, (features, articles) in zip(feeds, rows, strict=True):
-            own = is_used(feed)[articles].all(axis=0)
-            values.append(features.values[own][:, list(map(features.names.index, names))])
-            labels.append(np.equal(*feed.stories[articles[:, own]]))
-            weights.append(feed.weights[articles[:, own]].prod(axis=0))
-        return _logistic(names, np.vstack(values), np.hstack(labels), np.hstack(weights))
+        for feed, (features, articles) in zip(feeds, pairs, strict=True):
+            is_used = (feed.folds[articles] != left_out).all(axis=0)
+            stories = feed.stories[articles[:, is_used]]
+            values.append(features.values[is_used])
+            labels.append(stories[0] == stories[1])
+            # Neither a large story nor a large feed should outweigh the rest.
+            weights.append(
+                feed.weight**2 * np.bincount(feed.stories)[stories].prod(axis=0) ** -0.25
+            )
+        if len(np.unique(np.hstack(labels))) < 2:
+            raise UsageError(
+                "the data needs alike articles, both of one story and of different ones"
+            )
+        features = Features(pairs[0][0].names, np.vstack(values).astype(float))
+        return features, np.hstack(labels), np.hstack(weights)
 
-    names = pairs[0][0].names
-    common = [name for name in names if not name.endswith("_rare")]
-    model = StoryModel(head(pairs, names), head(pairs, common), Head({}, 0), 0)
-    edges = [_edges(feed, model) for feed in feeds]
-    return replace(model, crowding=head(edges, edges[0][0].names))
+    network = _network(*examples([feed.pairs for feed in feeds]), seed)
+    return StoryModel(network, _head(*examples([feed.edges(network) for feed in feeds])), 0)
 
 
-def _edges(feed: Feed, model: StoryModel) -> Pairs:
-    edges = match(feed.profiles, model)
-    edges = edges[edges["relation"] == UNRELATED]
-    articles = np.searchsorted(feed.profiles["digest"], [edges["own"], edges["other"]])
-    return crowding_features(edges), articles
+def _network(features: Features, labels: Flags, weights: Floats, seed: int) -> Network:
+    mean, spread = features.values.mean(axis=0), features.values.std(axis=0)
+    # A feature that hardly varies here must not count for much where it does.
+    scale = np.where(spread > 0, 1 / np.maximum(spread, 0.05), 0)
+    size = min(max(len(labels) // _BATCHES, 32), len(labels))
+    fitted = MLPClassifier(
+        (_HIDDEN_UNITS,), "tanh", alpha=_PENALTY, batch_size=size, learning_rate_init=0.01,
+        max_iter=_EPOCHS, random_state=seed,
+    )  # fmt: skip
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        fitted.fit((features.values - mean) * scale, labels, weights)
+    slopes = fitted.coefs_[0] * scale[:, None]
+    return Network(
+        dict(zip(features.names, slopes.round(4).tolist(), strict=True)),
+        (fitted.intercepts_[0] - mean @ slopes).round(4).tolist(),
+        fitted.coefs_[1].ravel().round(4).tolist(),
+        round(fitted.intercepts_[1].item(), 4),
+    )
 
 
-def _logistic(names: Sequence[str], values: Floats, labels: Flags, weights: Floats) -> Head:
-    if len(np.unique(labels)) < 2:
-        raise UsageError("the data needs alike articles, both of one story and of different ones")
-    fitted = LogisticRegression(solver="newton-cholesky").fit(values.astype(float), labels, weights)
-    bias, *slopes = np.append(fitted.intercept_, fitted.coef_).round(3).tolist()
-    return Head(dict(zip(names, slopes, strict=True)), bias)
+def _head(features: Features, labels: Flags, weights: Floats) -> Head:
+    fitted = LogisticRegression(solver="newton-cholesky").fit(features.values, labels, weights)
+    bias, *slopes = np.append(fitted.intercept_, fitted.coef_).round(4).tolist()
+    return Head(dict(zip(features.names, slopes, strict=True)), bias)

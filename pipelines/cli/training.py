@@ -61,7 +61,7 @@ def train_stories(arguments: Namespace, folder: Path) -> None:
             signatures, true = labelled_signatures(examples, Extractor())
             feeds[source] = stories.Feed.of(signatures, true, arguments.seed)
             show(len(feeds))
-    model, figures = stories.train_stories(feeds)
+    model, figures = stories.train_stories(feeds, arguments.seed)
     model.write(folder)
     _print_held_out(figures)
 
