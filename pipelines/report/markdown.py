@@ -75,7 +75,7 @@ def _card(story: Story) -> Iterator[str]:
     }
     parts = [f"{label}: {escape(value)}" for label, value in facts.items() if value]
     if outlets := len(story.outlets):
-        parts.append(counted(outlets, "outlet"))
+        parts.append(counted(outlets, "outlet") + (" tonight" if story.is_new is False else ""))
     if len(story.articles) > max(outlets, 1):
         parts.append(counted(len(story.articles), "article"))
     if story.first_outlet and (outlets > 1 or story.is_new is False):

@@ -102,7 +102,7 @@ def test_a_card_leads_with_the_event_and_each_sentence_leads_to_its_article(nigh
     assert card.inner_text().startswith(STORM)
     assert texts(card, "dd") == ["A storm", "Port Elvan, Ireland", "9 Mar 2026"]
     assert texts(card, ".details > span")[:4] == [
-        "Continues", "4 outlets", "40 articles on all nights", "First in harbour.example",
+        "Continues", "4 outlets tonight", "40 articles on all nights", "First in harbour.example",
     ]  # fmt: skip
     assert texts(card, ".summary li") == [
         "The wall was left to rot. CourierOpinion",

@@ -71,7 +71,7 @@ function coverage(story) {
   const since = isLone ? "Published" : story.isNew === false ? "Back since" : "Since";
   return details(
     story.isNew != null && (story.isNew ? badge("New", "new") : badge("Continues")),
-    story.outlets > 0 && html("b", {}, counted(story.outlets, "outlet")),
+    story.outlets > 0 && html("b", {}, counted(story.outlets, "outlet"), story.isNew === false && " tonight"),
     story.total > story.size && `${number(story.total)} articles on all nights`,
     story.first && (story.outlets > 1 || story.isNew === false) && `First in ${story.first}`,
     first.minute != null && `${since} ${timeInWords(first.minute)}`,
