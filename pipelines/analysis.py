@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..models.abstractive.settings import AbstractSettings
 from ..models.abstractive.style import Abstract
+from ..models.errors import UsageError
 from ..models.extractive.brief import Brief
 from ..models.extractive.extractor import Extractor
 from ..models.extractive.registry import DEFAULT_METHOD
@@ -57,6 +58,7 @@ def analyze(
     max_tokens: int | None = None,
     device: str = "auto",
     stories: bool = True,
+    across_languages: bool = False,
 ) -> Analysis:
     """Finds the main events, abstracts and stories of dicts, a data frame or an Arrow table.
 
@@ -67,6 +69,8 @@ def analyze(
 
     from ..storage.output.tables import EVENTS, LINKS, REJECTS, STORIES, schemas
 
+    if across_languages and not stories:
+        raise UsageError("across_languages joins stories: leave out stories=False")
     reader = reader_for(field, names(keep), dates, chunks)
     extractor = extractor_for(methods, Length(n, words, ratio, threshold), model)
     settings = abstract_settings_for(style, model, max_tokens) if abstract else None
@@ -81,7 +85,9 @@ def analyze(
         events.append(pa.RecordBatch.from_pylist(batch.events, schema[EVENTS]))
         rejects += map(asdict, batch.rejects)
         digests += batch.digests
-    story_rows, link_rows = assemble(digests, extractor) if digests else ([], [])
+    story_rows, link_rows = (
+        assemble(digests, extractor, across_languages=across_languages) if digests else ([], [])
+    )
     return Analysis(
         pa.Table.from_batches(events, schema[EVENTS]),
         pa.Table.from_pylist(rejects, schema[REJECTS]),

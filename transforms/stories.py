@@ -13,13 +13,17 @@ from apache_beam.pvalue import AsList, AsSingleton
 
 from ..models.extractive.extractor import Extractor
 from ..models.stories.assembly import Row, rows_of
+from ..models.stories.nights import continued
+from ..models.stories.rows import Past
 from ..models.stories.weights import load_story_model
 from ..storage.output.manifest import Stories
-from ..storage.output.members import by_story, earlier_ids
+from ..storage.output.members import by_story, earlier_ids, unpack
 from ..storage.output.staging import StoryTask
-from ..storage.output.tables import LINKS, STORIES
+from ..storage.output.tables import INDEX_ARTICLES, INDEX_PASTS, LINKS, STORIES
 from .grouping import ARTICLES_A_PARTITION, AssignStories, Digests
-from .members import GatherMembers
+from .languages import JoinLanguages
+from .members import Extra, GatherMembers
+from .nights import FindNight, IndexArticles
 from .spread import SpreadEach
 
 # The local runner holds a whole shuffle in memory, and each further partition would add to it.
@@ -32,6 +36,7 @@ class _Staged:
     parts: int
     stories: int
     copies: int
+    pasts: str  # the name of its part of the index
 
 
 @dataclass(eq=False)
@@ -40,6 +45,7 @@ class WriteStories(beam.PTransform):
 
     extractor: Extractor
     is_local: bool
+    across_languages: bool = False
 
     def expand(self, input_or_inputs: Any) -> Any:
         tasks = input_or_inputs
@@ -49,16 +55,41 @@ class WriteStories(beam.PTransform):
         size = _ARTICLES_A_LOCAL_PARTITION if self.is_local else ARTICLES_A_PARTITION
         model = load_story_model(self.extractor.model)
         assignments, articles = (digests, ids) | "Assign" >> AssignStories(model, size)
+        night = (tasks, digests) | "Night" >> FindNight()
+        files = []
+        if self.across_languages:
+            inputs = tasks, night, digests, assignments, ids
+            assignments, *files = inputs | "Languages" >> JoinLanguages()
+        files.append((tasks, night, digests, assignments) | "Index" >> IndexArticles())
+        pasts = tasks | "Spread pasts" >> SpreadEach(_pasts) | "Read pasts" >> beam.Map(_read_all)
         staged = (
-            (digests, assignments, articles)
+            (digests, assignments, articles, pasts)
             | "Gather" >> GatherMembers()
-            | "Write" >> beam.Map(_write, self.extractor, AsSingleton(tasks))
+            | "Write" >> beam.Map(_write, self.extractor, AsSingleton(tasks), AsSingleton(night))
         )
-        return started | "Result" >> beam.Map(_result, AsList(staged))
+        index = AsList(files | "Index files" >> beam.Flatten())
+        return started | "Result" >> beam.Map(_result, AsSingleton(night), AsList(staged), index)
 
 
 def _digests(task: StoryTask) -> Iterator[tuple[int, Digests]]:
-    return enumerate(Digests(partial(task.dataset.read_part, name)) for name in task.digests)
+    own = [Digests(partial(task.dataset.read_part, name)) for name in task.digests]
+    earlier = [Digests(read, are_earlier=True) for read in _index(task, INDEX_ARTICLES)]
+    return enumerate(own + earlier)
+
+
+def _pasts(task: StoryTask) -> list[Any]:
+    return _index(task, INDEX_PASTS)
+
+
+def _index(task: StoryTask, table: str) -> list[Any]:
+    """A reader for each of the previous output's parts."""
+    if not (previous := task.previous):
+        return []
+    return [partial(previous.dataset.read_part, name) for name in previous.stories.parts_of(table)]
+
+
+def _read_all(read: Any) -> Any:
+    return read(None)
 
 
 def _links(task: StoryTask) -> list[Any]:
@@ -70,29 +101,42 @@ def _read_ids(read: Any) -> bytes:
 
 
 def _write(
-    part: tuple[tuple[int, int], Iterable[bytes]], extractor: Extractor, task: StoryTask
+    part: tuple[Any, Iterable[Any]], extractor: Extractor, task: StoryTask, night: int
 ) -> _Staged:
-    key, pieces = part
-    stories, links = rows_of(by_story(pieces), extractor)
-    _stage(task, *key, stories, sorted(links, key=itemgetter("shard", "record")))
-    return _Staged(*key, len(stories), sum(story["copies"] for story in stories))
+    key, members, pasts = part[0], [], []
+    for piece in part[1]:
+        if isinstance(piece, Extra):
+            pasts += unpack(piece.table).to_pylist()
+        else:
+            members.append(piece)
+    stories, links = rows_of(by_story(members) if members else [], extractor)
+    stories, pasts = continued(stories, pasts, night)
+    return _stage(task, *key, stories, sorted(links, key=itemgetter("shard", "record")), pasts)
 
 
-def _stage(task: StoryTask, part: int, parts: int, stories: list[Row], links: list[Row]) -> None:
+def _stage(
+    task: StoryTask, part: int, parts: int, stories: list[Row], links: list[Row], pasts: list[Past]
+) -> _Staged:
     for table, rows in ((STORIES, stories), (LINKS, links)):
         task.stage(task.part_names(table, parts)[part], task.dataset.table_of(table, rows))
+    name = task.stage_index(INDEX_PASTS, part, task.dataset.table_of(INDEX_PASTS, pasts))
+    return _Staged(part, parts, len(stories), sum(story["copies"] for story in stories), name)
 
 
-def _result(start: tuple[StoryTask, float], staged: list[_Staged]) -> Stories:
+def _result(
+    start: tuple[StoryTask, float], night: int, staged: list[_Staged], index: list[str]
+) -> Stories:
     task, started = start
     parts = staged[0].parts if staged else 1
-    for part in set(range(parts)) - {each.part for each in staged}:
-        _stage(task, part, parts, [], [])
+    empty = set(range(parts)) - {each.part for each in staged}
+    staged = [*staged, *(_stage(task, part, parts, [], [], []) for part in empty)]
+    tables = [name for table in (STORIES, LINKS) for name in task.part_names(table, parts)]
     seconds = time.time() - started
     Metrics.counter("mainevent", "stories_ms").inc(round(1000 * seconds))
     return task.result(
-        [name for table in (STORIES, LINKS) for name in task.part_names(table, parts)],
+        tables + sorted([*index, *(each.pasts for each in staged)]),
         sum(each.stories for each in staged),
         sum(each.copies for each in staged),
         seconds,
+        night,
     )

@@ -6,6 +6,7 @@ from ..event.details import details_of
 from ..extractive.extractor import Extractor
 from ..stories.assembly import Row, assemble, digest_row
 from ..stories.grouping import group
+from ..stories.languages import LEAD_COLUMNS, joined_in_memory
 from ..stories.signature import sign
 from ..stories.weights import load_story_model
 from ..text.document import Document
@@ -13,9 +14,14 @@ from .bcubed import bcubed
 from .example import Example, with_documents
 
 
-def grouping_figures(examples: Sequence[Example], extractor: Extractor) -> dict[str, float]:
-    signatures, true_stories = labelled_signatures(examples, extractor)
-    found = group(signatures, load_story_model(extractor.model))["story"].tolist()
+def grouping_figures(
+    examples: Sequence[Example], extractor: Extractor, *, across_languages: bool = False
+) -> dict[str, float]:
+    signatures, true_stories, events = _labelled(examples, extractor)
+    assignments = group(signatures, load_story_model(extractor.model))
+    if across_languages:
+        assignments = joined_in_memory(assignments, events)
+    found = assignments["story"].tolist()
     score = bcubed(found, true_stories)
     return {
         "articles": len(found),
@@ -29,12 +35,19 @@ def labelled_signatures(
     examples: Sequence[Example], extractor: Extractor
 ) -> tuple[list[bytes], list[int]]:
     """With a number for each true story. An article without a `story` is one of its own."""
-    signatures, stories, numbers = [], [], {}
+    return _labelled(examples, extractor)[:2]
+
+
+def _labelled(
+    examples: Sequence[Example], extractor: Extractor
+) -> tuple[list[bytes], list[int], list[Row]]:
+    signatures, stories, events, numbers = [], [], [], {}
     for place, (example, document) in enumerate(with_documents(examples)):
         event = _event(example, document, extractor)
         signatures.append(sign(document, event, has_time=_has_time(example)))
         stories.append(numbers.setdefault(example.story or place, len(numbers)))
-    return signatures, stories
+        events.append({column: event[column] for column in LEAD_COLUMNS})
+    return signatures, stories, events
 
 
 def story_summary(articles: Sequence[Example], extractor: Extractor) -> list[str]:

@@ -14,6 +14,7 @@ from .account import Account, candidates_of
 from .grouping import group
 from .headline import bare_title, choose_headline
 from .ids import story_name
+from .languages import joined_in_memory
 from .lead import choose_lead, current_accounts, first_source
 from .signature import sign
 from .summary import MOST_ACCOUNTS, Quote, summarize_story
@@ -80,7 +81,8 @@ def story_row(story_id: int, members: Sequence[Row], extractor: Extractor) -> Ro
 def _told(members: Sequence[Row]) -> list[Row]:
     """The articles that the story is told from, the lead first: no copies, and none out of date."""
     told = [each for each in members if each["candidates"] and not each["is_copy"]] or members[:1]
-    [(language, _)] = Counter(each["language"] for each in told).most_common(1)
+    counts = Counter(each["language"] for each in told)
+    language = max(counts, key=lambda code: (counts[code], code == "en"))  # its models are the best
     told = [each for each in told if each["language"] == language][:MOST_ACCOUNTS]
     if len(told) == 1:
         return told
@@ -124,17 +126,23 @@ def rows_of(members: Iterable[Row], extractor: Extractor) -> tuple[list[Row], li
 
 
 def assemble(
-    digests: Sequence[Row], extractor: Extractor, *, as_one: bool = False
+    digests: Sequence[Row],
+    extractor: Extractor,
+    *,
+    as_one: bool = False,
+    across_languages: bool = False,
 ) -> tuple[list[Row], list[Row]]:
     """`rows_of` articles that fit in memory. `as_one` takes them all for one story."""
     signatures = (digest["signature"] for digest in digests)
     assignments = group(signatures, load_story_model(extractor.model), as_one=as_one)
+    if across_languages:
+        assignments = joined_in_memory(assignments, digests)
     members = [
         digest | dict(zip(assignments.dtype.names or (), assignment, strict=True))
         for digest, assignment in zip(digests, assignments.tolist(), strict=True)
     ]
     members = [each if each["is_told"] else each | {"candidates": None} for each in members]
-    members.sort(key=itemgetter("story", "rank"))
+    members.sort(key=itemgetter("story", "rank", "digest"))
     stories, links = rows_of(members, extractor)
     in_order = sorted(zip(members, links, strict=True), key=lambda pair: pair[0]["row"])
     return stories, [link for _, link in in_order]

@@ -4,19 +4,22 @@ The vectors are those of Reimers and Gurevych, "Making Monolingual Sentence Embe
 using Knowledge Distillation" (2020). Near ones are found with a forest of random projection trees.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from math import nan
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..text.terms import Ints
+from .assignment import Assignments, joined
 
 if TYPE_CHECKING:
     from ..embedding.embedder import Embedder
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+LEAD_COLUMNS = ("title", "main_event", "language", "published")
 _TOKENS = 64
 _ALIKE = 0.6  # the mean cosine from which two groups of stories join
 _MOST_DAYS_APART = 3
@@ -26,56 +29,71 @@ _TREES, _LEAF, _NEIGHBOURS = 8, 2048, 8
 Vectors = NDArray[np.floating]
 
 
-class Profile(NamedTuple):
-    """What joining knows of a story."""
+class Meaning(NamedTuple):
+    """What joining knows of a story. All of it is from its most typical article."""
 
     story: int
     language: str | None
-    first_day: float  # NaN if unknown
-    last_day: float
+    day: float  # NaN if unknown
     vector: bytes
-    is_earlier: bool = False  # its id is in use already
 
 
-def embed(texts: Sequence[str]) -> list[bytes]:
-    return [row.tobytes() for row in _embedder().embed(texts, "mean").astype("<f2")]
+def meanings_of(stories: Sequence[int], leads: Sequence[Mapping[str, Any]]) -> list[Meaning]:
+    """`leads` has the `LEAD_COLUMNS` of each story's most typical article."""
+    texts = [". ".join(filter(None, (lead["title"], lead["main_event"]))) for lead in leads]
+    vectors = load_embedder().embed(texts, "mean").astype("<f2")
+    days = [lead["published"].timestamp() / 86_400 if lead["published"] else nan for lead in leads]
+    return [
+        Meaning(story, lead["language"], day, vector.tobytes())
+        for story, lead, day, vector in zip(stories, leads, days, vectors, strict=True)
+    ]
 
 
-def join_languages(profiles: Sequence[Profile]) -> dict[int, int]:
-    """The new id of each story that joins another. Two stories of one language never join."""
-    profiles = sorted(profiles, key=lambda each: (not each.is_earlier, each.story))
-    names, languages = np.unique([each.language or "" for each in profiles], return_inverse=True)
+def joined_in_memory(assignments: Assignments, digests: Sequence[Mapping[str, Any]]) -> Assignments:
+    """With the stories of different languages joined. There is a digest for each assignment."""
+    leads = np.flatnonzero(assignments["rank"] == 0)
+    meanings = meanings_of(assignments["story"][leads].tolist(), [digests[row] for row in leads])
+    return joined(assignments, join_languages(meanings))
+
+
+def join_languages(meanings: Sequence[Meaning], in_use: Set[int] = frozenset()) -> dict[int, int]:
+    """The new id of each story that joins another. Two stories of one language never join.
+
+    An id that is `in_use` is never given up.
+    """
+    meanings = sorted(meanings, key=lambda each: (each.story not in in_use, each.story))
+    names, languages = np.unique([each.language or "" for each in meanings], return_inverse=True)
     if len(names) < 2:
         return {}
-    vectors = _centred(profiles, languages)
-    days = np.array([(each.first_day, each.last_day) for each in profiles], np.float32)
+    vectors = _centred(meanings, languages)
+    days = np.array([each.day for each in meanings], np.float32)
     groups: dict[int, list[int]] = {}
     for one, other in _near_pairs(vectors, languages, days):
         ones, others = groups.get(one, [one]), groups.get(other, [other])
         if not {*languages[ones]}.isdisjoint(languages[others]):
             continue
-        if profiles[ones[0]].is_earlier and profiles[others[0]].is_earlier:
+        if meanings[ones[0]].story in in_use and meanings[others[0]].story in in_use:
             continue  # one of the two ids would be lost
         if _cosines(vectors[ones], vectors[others]).mean() >= _ALIKE:
             joined = sorted(ones + others)
             groups.update(dict.fromkeys(joined, joined))
     return {
-        profiles[place].story: profiles[group[0]].story
+        meanings[place].story: meanings[group[0]].story
         for place, group in groups.items()
         if place != group[0]
     }
 
 
 @cache
-def _embedder() -> "Embedder":
+def load_embedder() -> "Embedder":
     from ..embedding.embedder import Embedder  # ONNX Runtime is slow to import
 
     return Embedder(MODEL, last_layers=1, most_tokens=_TOKENS)
 
 
-def _centred(profiles: Sequence[Profile], languages: Ints) -> Vectors:
+def _centred(meanings: Sequence[Meaning], languages: Ints) -> Vectors:
     """Of length one, and without what all of a language's stories share."""
-    vectors = np.array([np.frombuffer(each.vector, "<f2") for each in profiles])
+    vectors = np.array([np.frombuffer(each.vector, "<f2") for each in meanings])
     for language in range(languages.max() + 1):
         own = np.flatnonzero(languages == language)
         mean = vectors[own].sum(axis=0, dtype=np.float32) / (len(own) + _UNSEEN_STORIES)
@@ -92,8 +110,8 @@ def _near_pairs(vectors: Vectors, languages: Ints, days: Vectors) -> list[list[i
     for _ in range(_TREES if len(every) > _LEAF else 1):
         for rows in _leaves(vectors, every, generator):
             cosines = _cosines(vectors[rows], vectors[rows])
-            is_after = days[rows, :1] - days[rows, 1] > _MOST_DAYS_APART
-            cosines[is_after | is_after.T | (languages[rows, None] == languages[rows])] = 0
+            is_far = np.abs(days[rows, None] - days[rows]) > _MOST_DAYS_APART
+            cosines[is_far | (languages[rows, None] == languages[rows])] = 0
             count = min(_NEIGHBOURS, len(rows))
             nearest = np.argpartition(cosines, -count)[:, -count:]
             ones, ranks = np.nonzero(np.take_along_axis(cosines, nearest, axis=1) >= _ALIKE)

@@ -39,6 +39,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     options.add_input(parser)
     options.add_workers(parser)
+    options.add_across_languages(parser)
     scoring = parser.add_argument_group("scoring")
     scoring.add_argument(
         "--stories", action="store_true",
@@ -107,6 +108,8 @@ def main(arguments: Namespace) -> int:
     if arguments.plot:
         load_plotting(arguments.plot)
 
+    if arguments.across_languages and not arguments.stories:
+        raise UsageError("--across-languages joins stories: add --stories")
     if arguments.stories:
         examples, grouping = _stories(arguments, evaluator)
     else:
@@ -144,7 +147,10 @@ def _stories(arguments: Namespace, evaluator: Evaluator) -> tuple[list[Example],
         raise UsageError(
             "the data has no `story` and no `documents`: name them with --field story=NAME"
         )
-    return stories, grouping_figures(articles, evaluator.extractor) if is_labelled else None
+    if not is_labelled:
+        return stories, None
+    across = arguments.across_languages
+    return stories, grouping_figures(articles, evaluator.extractor, across_languages=across)
 
 
 def _results(examples: list[Example], evaluator: Evaluator, arguments: Namespace) -> list[Result]:

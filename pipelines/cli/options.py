@@ -101,6 +101,14 @@ def abstract_settings(arguments: Namespace) -> AbstractSettings:
     return abstract_settings_for(arguments.style, arguments.model, arguments.max_tokens)
 
 
+def add_across_languages(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--across-languages",
+        action="store_true",
+        help="join the stories of different languages that report one event",
+    )
+
+
 def add_workers(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--workers", type=positive, metavar="N", help="processes (default: one a core)"

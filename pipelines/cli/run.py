@@ -5,11 +5,13 @@ import time
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from datetime import UTC, date, datetime, timedelta
 
+from ...models.errors import UsageError
 from ...storage.outcome import DONE
 from ..terminal import printable, show
 from . import options
 
 _DATE = re.compile(r"\{date(?::([^{}]+))?\}")
+_DAYS_BACK = 45  # in which to look for the night before
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -39,6 +41,13 @@ def configure(parser: ArgumentParser) -> None:
         default=True,
         help="group the articles into stories (default: yes)",
     )
+    night_before = parser.add_mutually_exclusive_group()
+    night_before.add_argument(
+        "--previous", metavar="OUTPUT",
+        help="continue its stories under their ids (default, with {date} in OUTPUT: the latest finished night before)",
+    )  # fmt: skip
+    night_before.add_argument("--no-previous", action="store_true", help="begin all stories anew")
+    options.add_across_languages(parser)
     parser.add_argument("--dry-run", action="store_true", help="print the plan, and write nothing")
     parser.add_argument(
         "--accelerator", metavar="HINT",
@@ -57,6 +66,10 @@ def main(arguments: Namespace) -> int:
     from ..runner.cluster import Cluster
     from .run_summary import closing_lines, plan_lines
 
+    if not arguments.stories and (arguments.previous or arguments.across_languages):
+        raise UsageError("--previous and --across-languages need stories: leave out --no-stories")
+    day = arguments.date or datetime.now(UTC).date() - timedelta(days=1)
+    *inputs, output = (_dated(url, day) for url in (*arguments.inputs, arguments.output))
     job = NightlyJob(
         reader=options.reader(arguments, arguments.keep),
         extractor=options.extractor(arguments),
@@ -64,10 +77,10 @@ def main(arguments: Namespace) -> int:
         device="cuda" if arguments.accelerator and arguments.device == "auto" else arguments.device,
         stories=arguments.stories,
         accelerator=arguments.accelerator,
+        previous=_previous(arguments, day),
+        across_languages=arguments.across_languages,
         cluster=Cluster(arguments.workers, tuple(arguments.beam_options)),
     )
-    day = arguments.date or datetime.now(UTC).date() - timedelta(days=1)
-    *inputs, output = (_dated(url, day) for url in (*arguments.inputs, arguments.output))
     if arguments.dry_run:
         _show(plan_lines(job.plan(inputs, output, overwrite=arguments.overwrite)))
         return DONE
@@ -83,6 +96,23 @@ def main(arguments: Namespace) -> int:
         return DONE
     _show(closing_lines(plan, manifest, time.perf_counter() - started))
     return manifest.exit_status
+
+
+def _previous(arguments: Namespace, day: date) -> str | None:
+    from ...storage.input.shards import canonical_url
+    from ...storage.output.previous import default_previous
+
+    if arguments.no_previous or not arguments.stories:
+        return None
+    output = canonical_url(_dated(arguments.output, day))
+    if arguments.previous:
+        if (url := canonical_url(_dated(arguments.previous, day))) == output:
+            raise UsageError("--previous is OUTPUT itself: name the night before, or leave it out")
+        return url
+    days = (day - timedelta(back) for back in range(1, _DAYS_BACK + 1))
+    nights = dict.fromkeys(canonical_url(_dated(arguments.output, each)) for each in days)
+    earlier = [url for url in nights if url != output]
+    return default_previous(output, earlier, overwrite=arguments.overwrite)
 
 
 def _day(text: str) -> date:

@@ -23,6 +23,7 @@ def plan_lines(plan: Plan) -> list[str]:
     finished = sum(unit.records for unit in plan.manifest.finished_units)
     return [
         *lines,
+        *_previous_lines(plan.manifest),
         *plan.manifest.problems,
         f"Would read {len(urls):,} {'file' if len(urls) == 1 else 'files'} into {plan.dataset.url},"
         f" and skip {finished:,} records that are finished.",
@@ -44,6 +45,7 @@ def closing_lines(plan: Plan, manifest: Manifest, seconds: float) -> list[str]:
         lines.append(
             f"Stories    {stories.count:,}, with {stories.copies:,} articles that are copies"
         )
+    lines += _previous_lines(manifest)
     if counts.abstract_statuses:
         lines.append(f"Abstracts  {by_count(counts.abstract_statuses)}")
     if new < counts.records:
@@ -77,3 +79,8 @@ def closing_lines(plan: Plan, manifest: Manifest, seconds: float) -> list[str]:
             f"  > {event['abstract'] or event['main_event']}",
         ]
     return lines
+
+
+def _previous_lines(manifest: Manifest) -> list[str]:
+    url = manifest.settings.get("previous")
+    return [f"Continues  the stories of {url.removeprefix('file://')}"] if url else []

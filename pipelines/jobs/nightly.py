@@ -15,6 +15,8 @@ from ...models.errors import MainEventError
 from ...models.event import weights
 from ...models.extractive.extractor import Extractor
 from ...models.runtime.devices import choose_device
+from ...models.runtime.pretrained import Pretrained
+from ...models.stories import languages
 from ...models.stories import weights as story_weights
 from ...storage.input.articles import ArticleReader
 from ...storage.input.scan import Scanner, into_tasks
@@ -28,6 +30,7 @@ from ...storage.output.ledger import old_checksums
 from ...storage.output.manifest import Manifest
 from ...storage.output.plan import Plan, make_plan
 from ...storage.output.planning import Planner
+from ...storage.output.previous import Previous
 from ...storage.output.progress import Progress
 from ..runner.cluster import Cluster
 from ..terminal import progress_bar
@@ -37,6 +40,7 @@ if TYPE_CHECKING:
 
 # Rough costs of an article, to judge whether starting workers pays.
 _EXTRACT_SECONDS, _ABSTRACT_SECONDS, _STORY_SECONDS = 0.002, 0.04, 0.0004
+_EMBED_SECONDS = 0.005
 _ARTICLE_BYTES = 2000
 _MODELS = Path(models.__file__).parent
 
@@ -50,6 +54,8 @@ class NightlyJob:
     cluster: Cluster
     stories: bool = True
     accelerator: str | None = None  # a resource hint for the T5 stage
+    previous: str | None = None  # the URL of the output whose stories it continues
+    across_languages: bool = False
 
     def plan(self, inputs: Sequence[str], output: str, *, overwrite: bool = False) -> Plan:
         dataset = Dataset(
@@ -58,6 +64,8 @@ class NightlyJob:
         plan = make_plan(dataset, inputs, self._settings(), overwrite=overwrite)
         if self.abstracts and self.cluster.is_local:
             choose_device(self.device)  # so that a missing GPU stops the run before it starts
+        if self.previous and not plan.is_complete:
+            Previous.open(self.previous)  # and so does one that cannot be continued
         return plan
 
     def run(self, plan: Plan) -> Manifest | None:
@@ -109,14 +117,20 @@ class NightlyJob:
             batches |= "Abstract" >> AbstractBatches(
                 t5.settings, t5.checkpoint.revision, self.device, self.accelerator
             )
-        stories = WriteStories(self.extractor, self.cluster.is_local) if self.stories else None
+        stories = (
+            WriteStories(self.extractor, self.cluster.is_local, self.across_languages)
+            if self.stories
+            else None
+        )
         _ = batches | "Write" >> WriteUnits(dataset) | "Commit" >> Commit(dataset, stories)
 
     def _workers_for(self, plan: Plan) -> int:
         new = max(len(plan.to_scan), unpacked_size(plan.to_scan) // _ARTICLE_BYTES)
         old = sum(unit.records for unit in plan.manifest.finished_units)
         seconds = new * (_EXTRACT_SECONDS + _ABSTRACT_SECONDS * bool(self.abstracts))
-        seconds += (new + old) * _STORY_SECONDS * self.stories
+        seconds += (new + old) * (
+            _STORY_SECONDS * self.stories + _EMBED_SECONDS * self.across_languages
+        )
         return max(1, min(self.cluster.workers_for(seconds), new + old))
 
     @cached_property
@@ -146,6 +160,10 @@ class NightlyJob:
             "chunks": self.reader.chunks or None,
             "stories": self.stories,
             "story_model": story_weights.fingerprint(self.extractor.model),
+            "previous": self.previous,
+            "across_languages": Pretrained.find(languages.MODEL).revision
+            if self.across_languages
+            else None,
             "field": self.reader.renamed,
             "keep": self.reader.keep,
             "dates": self.reader.dates,

@@ -74,6 +74,7 @@ class Stories:
     count: int = 0
     copies: int = 0
     seconds: float = 0
+    night: int = 0  # its day as an ordinal, by which the index forgets stories
 
     def parts_of(self, table: str) -> list[str]:
         return [name for name in self.files if name.startswith(f"{table}/")]

@@ -28,9 +28,13 @@ def row_keys(rows: pa.Table) -> Ids:
     return np.array(hashes, np.uint64)[shards.indices.to_numpy()] + records
 
 
+def story_numbers(rows: pa.Table) -> Ids:
+    digits = "".join(rows["story_id"].to_pylist())
+    return np.frombuffer(bytes.fromhex(digits), ">u8").astype(np.uint64)
+
+
 def earlier_ids(links: pa.Table) -> EarlierIds:
-    stories = np.frombuffer(bytes.fromhex("".join(links["story_id"].to_pylist())), ">u8")
-    return np.rec.fromarrays([row_keys(links), stories], EARLIER_ID)
+    return np.rec.fromarrays([row_keys(links), story_numbers(links)], EARLIER_ID)
 
 
 def members_of(digests: pa.Table, assignments: Assignments) -> pa.Table:

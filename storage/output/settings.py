@@ -31,6 +31,7 @@ def _chosen(settings: Settings, has_shipped_adapter: bool) -> Settings:
         for method, fingerprint in settings["method_versions"].items()
         if ":" in method and ") " in fingerprint and "model=''" not in fingerprint
     }
+    chosen["across_languages"] = bool(settings.get("across_languages"))
     if abstract := settings["abstract"]:
         chosen["abstract"] = {name: abstract[name] for name in ("style", "model", "max_tokens")}
         if abstract["model"]:

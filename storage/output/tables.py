@@ -8,10 +8,14 @@ from typing import Any, get_args, get_origin, is_typeddict
 import pyarrow as pa
 
 from ...models.event.event import Event, Int32
-from ...models.stories.rows import Link, Story
+from ...models.stories.rows import Link, Past, Story
 
 EVENTS, REJECTS, STORIES, LINKS = "events", "rejects", "stories", "links"
 DIGESTS = "_index/digests"
+STORY_INDEX = "_index/stories"  # what the next night reads
+INDEX_ARTICLES, INDEX_PASTS, INDEX_MEANINGS = (
+    f"{STORY_INDEX}/{name}" for name in ("articles", "pasts", "meanings")
+)
 
 _ARROW_TYPES = {
     str: pa.string(),
@@ -66,6 +70,15 @@ _DIGEST = [
     ("words", pa.int32()),
     ("candidates", pa.list_(pa.field("element", pa.struct(_CANDIDATE)))),
 ]
+_MEANINGS = pa.schema(
+    [
+        ("story", pa.uint64()),
+        ("language", pa.string()),
+        ("day", pa.float64()),
+        ("vector", pa.binary()),
+        ("night", pa.int64()),
+    ]
+)
 
 
 def schemas(kept_columns: Iterable[str]) -> dict[str, pa.Schema]:
@@ -76,5 +89,7 @@ def schemas(kept_columns: Iterable[str]) -> dict[str, pa.Schema]:
         REJECTS: _REJECTS,
         STORIES: _STORIES,
         LINKS: _LINKS,
+        INDEX_PASTS: pa.schema(_arrow_type(Past)),
+        INDEX_MEANINGS: _MEANINGS,
         DIGESTS: pa.schema([*_DIGEST, ("signature", pa.binary())]),
     }
