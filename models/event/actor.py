@@ -35,6 +35,7 @@ _TIMES = frozenset(
 )
 _STEM = 4  # letters
 _DETERMINERS = frozenset("a an the several some many another".split())
+_BOUNDS = {("at", "least"), ("more", "than"), ("fewer", "than"), ("up", "to")}
 _LONGEST_SENTENCE = 500  # characters that are read
 _FIRST_PHRASES = 3  # a later one counts only before a verb
 _MOST_NAMES, _MOST_OTHER_NAMES = 5, 3
@@ -92,6 +93,13 @@ class _Sentence:
             goes_on = is_content or self.words[place] in ("of", "'s", "’s")
             if not goes_on or place - start >= _LONGEST_PHRASE:
                 start, runs = None, runs + 1
+
+    def with_bound(self, start: int) -> int:
+        """Where a phrase starts with any "at least" or "more than" that belongs to it."""
+        for first in (start - 1, start - 2):
+            if first >= 0 and tuple(self.words[first : first + 2]) in _BOUNDS:
+                return first
+        return start
 
     def context(self, start: int, end: int) -> list[str]:
         """The cues of where tokens stand, the most telling last. Modifiers before them are skipped."""
@@ -152,7 +160,7 @@ def candidates(document: Document, main: int, model: str = "") -> list[Candidate
         if first == start or kind == "person":
             continue
         first = start - (sentence.words[start - 1] in _DETERMINERS)
-        text = sentence.text[sentence.starts[first] : sentence.ends[end - 1]]
+        text = sentence.text[sentence.starts[sentence.with_bound(first)] : sentence.ends[end - 1]]
         cues = sentence.context(first, end) + _wording(sentence, start, end, title)
         cues += _echo(sentence.words[start:end], stems, "phrase")
         found.append(

@@ -20,6 +20,8 @@ def parse(text, title=None):
         ("Police arrested four men after a robbery in Leeds.", "Police"),
         ("After months of talks with unions, Boeing announced 900 job cuts.", "Boeing"),
         ("Merkel resigned on Friday. Angela Merkel had led the party for years.", "Angela Merkel"),
+        ("At least 59 people died in a fire on Monday.", "At least 59 people"),
+        ("More than 300 nurses walked out on Monday.", "More than 300 nurses"),
         ("It is what it is.", None),
     ],
 )
