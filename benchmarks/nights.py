@@ -13,7 +13,8 @@ from mainevent.models.evaluation.bcubed import bcubed
 from mainevent.models.evaluation.stories import labelled_signatures
 from mainevent.models.extractive.extractor import Extractor
 from mainevent.models.stories.grouping import group
-from mainevent.models.stories.nights import is_remembered
+from mainevent.models.stories.nights import fade, is_remembered
+from mainevent.models.stories.profiles import TermCounts
 from mainevent.models.stories.signature import unpack
 from mainevent.storage.input.articles import ArticleReader
 from mainevent.storage.input.story_examples import read_story_examples
@@ -23,11 +24,14 @@ from numpy.typing import NDArray
 def night_by_night(signatures: list[bytes], nights: NDArray[np.int64]) -> list[int]:
     """Each article's story, by the steps that `run --previous` takes."""
     stories, index = np.zeros(len(signatures), np.uint64), np.zeros(0, int)
+    background = TermCounts()
     for night in np.unique(nights):
         rows = np.append(index, np.flatnonzero(nights == night))
-        found = group((signatures[row] for row in rows), earlier_stories=stories[rows])
+        own = [signatures[row] for row in rows]
+        found = group(own, earlier_stories=stories[rows], background=background)
         stories[rows[len(index) :]] = found["story"][len(index) :]
-        index = rows[is_remembered(found, nights[rows], night)]
+        is_kept = is_remembered(found, nights[rows], night)
+        index, background = rows[is_kept], fade(background.add(unpack(own)[~is_kept]))
     return stories.tolist()
 
 

@@ -12,7 +12,7 @@ from typing import Any
 import apache_beam as beam
 import numpy as np
 import pyarrow as pa
-from apache_beam.pvalue import AsSingleton, TaggedOutput
+from apache_beam.pvalue import AsList, AsSingleton, TaggedOutput
 from numpy.typing import NDArray
 
 from ..models.stories.arrays import rows_by_key
@@ -26,7 +26,7 @@ from ..models.stories.signature import Signatures, unpack
 from ..models.stories.weights import StoryModel
 from ..storage.output.members import row_keys
 
-ARTICLES_A_PARTITION = 10_000
+ARTICLES_A_PARTITION = 20_000
 _ARTICLES_A_HOME = 20_000
 
 Piece = tuple[int, bytes]  # a tag that says what the bytes are an array of
@@ -55,10 +55,14 @@ class AssignStories(beam.PTransform):
 
     model: StoryModel
     articles_a_partition: int = ARTICLES_A_PARTITION
+    background: Any = None  # a PCollection of `TermCounts`, of articles that are not matched
 
     def expand(self, input_or_inputs: Any) -> Any:
         digests, *earlier_ids = input_or_inputs
-        counts = digests | "Count terms" >> beam.CombineGlobally(_CountTerms()).without_defaults()
+        counts = digests | "Count terms" >> beam.CombineGlobally(CountTerms()).without_defaults()
+        articles = counts | "Count articles" >> beam.Map(lambda terms: terms.articles)
+        if self.background is not None:
+            counts |= "Add background" >> beam.Map(sum_counts, AsList(self.background))
         profiles = digests | "Profile" >> beam.FlatMap(
             _profile, AsSingleton(counts), self.articles_a_partition
         ).with_outputs("articles", main="profiles")
@@ -79,10 +83,15 @@ class AssignStories(beam.PTransform):
             | "To one worker" >> beam.GroupByKey()
             | "Assign" >> beam.FlatMap(_assign, self.model.threshold)
         )
-        return assignments, counts | "Count articles" >> beam.Map(lambda terms: terms.articles)
+        return assignments, articles
 
 
-class _CountTerms(beam.CombineFn):
+def sum_counts(first: TermCounts, others: Iterable[TermCounts]) -> TermCounts:
+    """Beam's elements must stay as they are, so the sum is a new one."""
+    return reduce(TermCounts.merge, [first, *others], TermCounts())
+
+
+class CountTerms(beam.CombineFn):
     def create_accumulator(self) -> TermCounts:
         return TermCounts()
 

@@ -23,7 +23,7 @@ from ..storage.output.tables import INDEX_ARTICLES, INDEX_PASTS, LINKS, STORIES
 from .grouping import ARTICLES_A_PARTITION, AssignStories, Digests
 from .languages import JoinLanguages
 from .members import Extra, GatherMembers
-from .nights import FindNight, IndexArticles
+from .nights import FindNight, IndexArticles, read_background
 from .spread import SpreadEach
 
 # The local runner holds a whole shuffle in memory, and each further partition would add to it.
@@ -54,13 +54,14 @@ class WriteStories(beam.PTransform):
         ids = tasks | "Spread links" >> SpreadEach(_links) | "Read ids" >> beam.Map(_read_ids)
         size = _ARTICLES_A_LOCAL_PARTITION if self.is_local else ARTICLES_A_PARTITION
         model = load_story_model(self.extractor.model)
-        assignments, articles = (digests, ids) | "Assign" >> AssignStories(model, size)
+        background = tasks | "Read background" >> beam.FlatMap(read_background)
+        assignments, articles = (digests, ids) | "Assign" >> AssignStories(model, size, background)
         night = (tasks, digests) | "Night" >> FindNight()
         files = []
         if self.across_languages:
             inputs = tasks, night, digests, assignments, ids
             assignments, *files = inputs | "Languages" >> JoinLanguages()
-        files.append((tasks, night, digests, assignments) | "Index" >> IndexArticles())
+        files.append((tasks, night, background, digests, assignments) | "Index" >> IndexArticles())
         pasts = tasks | "Spread pasts" >> SpreadEach(_pasts) | "Read pasts" >> beam.Map(_read_all)
         staged = (
             (digests, assignments, articles, pasts)

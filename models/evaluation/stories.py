@@ -6,8 +6,7 @@ from ..event.details import details_of
 from ..extractive.extractor import Extractor
 from ..stories.assembly import Row, assemble, digest_row
 from ..stories.grouping import group
-from ..stories.languages import LEAD_COLUMNS, joined_in_memory
-from ..stories.signature import sign
+from ..stories.languages import joined_in_memory
 from ..stories.weights import load_story_model
 from ..text.document import Document
 from .bcubed import bcubed
@@ -17,10 +16,10 @@ from .example import Example, with_documents
 def grouping_figures(
     examples: Sequence[Example], extractor: Extractor, *, across_languages: bool = False
 ) -> dict[str, float]:
-    signatures, true_stories, events = _labelled(examples, extractor)
-    assignments = group(signatures, load_story_model(extractor.model))
+    digests, true_stories = _labelled_digests(examples, extractor)
+    assignments = group((each["signature"] for each in digests), load_story_model(extractor.model))
     if across_languages:
-        assignments = joined_in_memory(assignments, events)
+        assignments = joined_in_memory(assignments, digests)
     found = assignments["story"].tolist()
     score = bcubed(found, true_stories)
     return {
@@ -35,28 +34,24 @@ def labelled_signatures(
     examples: Sequence[Example], extractor: Extractor
 ) -> tuple[list[bytes], list[int]]:
     """With a number for each true story. An article without a `story` is one of its own."""
-    return _labelled(examples, extractor)[:2]
-
-
-def _labelled(
-    examples: Sequence[Example], extractor: Extractor
-) -> tuple[list[bytes], list[int], list[Row]]:
-    signatures, stories, events, numbers = [], [], [], {}
-    for place, (example, document) in enumerate(with_documents(examples)):
-        event = _event(example, document, extractor)
-        signatures.append(sign(document, event, has_time=_has_time(example)))
-        stories.append(numbers.setdefault(example.story or place, len(numbers)))
-        events.append({column: event[column] for column in LEAD_COLUMNS})
-    return signatures, stories, events
+    digests, stories = _labelled_digests(examples, extractor)
+    return [each["signature"] for each in digests], stories
 
 
 def story_summary(articles: Sequence[Example], extractor: Extractor) -> list[str]:
-    digests = [
-        digest_row(_event(each, document, extractor), document, extractor, has_time=_has_time(each))
-        for each, document in with_documents(articles)
-    ]
-    stories, _ = assemble(digests, extractor, as_one=True)
+    stories, _ = assemble(_labelled_digests(articles, extractor)[0], extractor, as_one=True)
     return [sentence["text"] for story in stories for sentence in story["summary_sentences"]]
+
+
+def _labelled_digests(
+    examples: Sequence[Example], extractor: Extractor
+) -> tuple[list[Row], list[int]]:
+    digests, stories, numbers = [], [], {}
+    for place, (example, document) in enumerate(with_documents(examples)):
+        event = _event(example, document, extractor)
+        digests.append(digest_row(event, document, extractor, has_time=_has_time(example)))
+        stories.append(numbers.setdefault(example.story or place, len(numbers)))
+    return digests, stories
 
 
 def _has_time(example: Example) -> bool:

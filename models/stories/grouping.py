@@ -30,22 +30,30 @@ def group(
     model: StoryModel | None = None,
     *,
     earlier_stories: ArrayLike = 0,
+    background: TermCounts | None = None,
     as_one: bool = False,
 ) -> Assignments:
     """One for each signature, in their order. `as_one` takes them all for one story.
 
     `earlier_stories` has a story id for each article of an earlier night, and 0 for the others.
+    `background` counts further articles, which are not matched.
     """
     model = model or load_story_model()
-    nodes = nodes_in_memory(unpack(signatures), model, earlier_stories)
+    nodes = nodes_in_memory(unpack(signatures), model, earlier_stories, background)
     assignments = assign(nodes, model.threshold, as_one=as_one)
     return assignments[np.argsort(assignments["row"])]
 
 
 def nodes_in_memory(
-    signatures: Signatures, model: StoryModel, earlier_stories: ArrayLike = 0
+    signatures: Signatures,
+    model: StoryModel,
+    earlier_stories: ArrayLike = 0,
+    background: TermCounts | None = None,
 ) -> Nodes:
-    edges = match(profiles_of(signatures, TermCounts().add(signatures)), model.pairs)
+    terms = TermCounts().add(signatures)
+    edges = match(
+        profiles_of(signatures, terms.merge(background) if background else terms), model.pairs
+    )
     articles = articles_of(signatures, 0, np.arange(len(signatures)), earlier_stories)
     return nodes_of(articles, edges, model.crowding)
 

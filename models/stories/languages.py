@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from ..embedding.embedder import Embedder
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-LEAD_COLUMNS = ("title", "main_event", "language", "published")
+LEAD_COLUMNS = ("title", "candidates", "language", "published")
 _TOKENS = 64
-_ALIKE = 0.6  # the mean cosine from which two groups of stories join
+_ALIKE = 0.55  # the mean cosine from which two groups of stories join
 _MOST_DAYS_APART = 3
 _UNSEEN_STORIES = 10  # so that the mean of a language with few stories is not their own content
 _TREES, _LEAF, _NEIGHBOURS = 8, 2048, 8
@@ -40,8 +40,7 @@ class Meaning(NamedTuple):
 
 def meanings_of(stories: Sequence[int], leads: Sequence[Mapping[str, Any]]) -> list[Meaning]:
     """`leads` has the `LEAD_COLUMNS` of each story's most typical article."""
-    texts = [". ".join(filter(None, (lead["title"], lead["main_event"]))) for lead in leads]
-    vectors = load_embedder().embed(texts, "mean").astype("<f2")
+    vectors = _embedder().embed(list(map(_opening, leads)), "mean").astype("<f2")
     days = [lead["published"].timestamp() / 86_400 if lead["published"] else nan for lead in leads]
     return [
         Meaning(story, lead["language"], day, vector.tobytes())
@@ -84,8 +83,14 @@ def join_languages(meanings: Sequence[Meaning], in_use: Set[int] = frozenset()) 
     }
 
 
+def _opening(lead: Mapping[str, Any]) -> str:
+    """The top of the article. Its main event would vary more, since the ranker knows few languages."""
+    sentences = " ".join(each["text"] for each in lead["candidates"][:3])
+    return f"{lead['title']}. {sentences}" if lead["title"] else sentences
+
+
 @cache
-def load_embedder() -> "Embedder":
+def _embedder() -> "Embedder":
     from ..embedding.embedder import Embedder  # ONNX Runtime is slow to import
 
     return Embedder(MODEL, last_layers=1, most_tokens=_TOKENS)

@@ -1,7 +1,8 @@
 """What one night hands on to the next, so that its stories go on under their ids.
 
-That is the signatures of recent articles, and a `Past` for each story. Time is counted by the
-articles' own dates, so a rerun or a backfill forgets the same stories as the first run did.
+That is the signatures of recent articles, a `Past` for each story, and the term counts of forgotten
+articles, without which a small night could not tell a rare word from a common one. Time is counted
+by the articles' own dates, so a rerun forgets the same stories as the first run did.
 """
 
 from collections import Counter
@@ -16,11 +17,13 @@ from numpy.typing import ArrayLike
 from .arrays import Flags
 from .assignment import Assignments
 from .lead import is_later
+from .profiles import TermCounts
 from .rows import Past
 
 QUIET_DAYS = 21  # after which a story is forgotten
 _QUIET_DAYS_ALONE = 7  # for one of a single article, as most are
 _ALL_FOR_DAYS, _KEPT_AFTER = 2, 5  # after so many days, only so many of a story's articles stay
+_MOST_BACKGROUND = 5000  # articles
 
 Row = dict[str, Any]
 
@@ -51,6 +54,14 @@ def is_remembered(assignments: Assignments, nights: ArrayLike, tonight: int) -> 
     )
     oldest = np.where(assignments["is_alone"], _QUIET_DAYS_ALONE, QUIET_DAYS)
     return (is_wanted | (ranks == 0)) & (ages <= oldest)
+
+
+def fade(background: TermCounts) -> TermCounts:
+    """Halves the counts, in place, until they are of few articles. So old words give way to new."""
+    while background.articles > _MOST_BACKGROUND:
+        background.articles //= 2
+        background.counts //= 2
+    return background
 
 
 def continued(

@@ -4,7 +4,8 @@ import hashlib
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
-from itertools import islice
+from functools import partial
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from ..event.agency import agency_at
 from ..text.document import Document, tidy
+from ..text.terms import TermMatrix
 from ..text.titles import without_site_name
 from ..text.words import term_tokenizer
 from .facts import capitalised_terms, figures_of, wording_of
@@ -52,6 +54,8 @@ _HALF_WEIGHT_AT = 10  # sentences from the top
 _DAMPING = 0.7
 OPENING_TERMS = 60
 _MIXERS = np.frombuffer(hashlib.sha512(b"mainevent").digest(), "<u8") | 1  # odd multipliers
+# Their terms are single characters, most of which any two articles share.
+_UNSPACED_LANGUAGES = ("zh", "ja", "th", "lo", "km", "my")
 _DAYS_TO_2020 = 18_262
 
 
@@ -86,18 +90,22 @@ def short_hashes(hashes: NDArray[np.integer]) -> NDArray[np.uint16]:
 
 def _note_terms(signature: Signatures, document: Document, event: Mapping[str, Any]) -> None:
     terms, tokenize = document.terms, term_tokenizer(document.language)
-    names = list({**terms.vocabulary, **dict.fromkeys(document.title_terms)})
+    if document.language in _UNSPACED_LANGUAGES:
+        tokenize = partial(_pairs_of_terms, document.language)
+        terms = TermMatrix.of([tokenize(each.clean) for each in document.sentences])
+    title_terms = tokenize(document.title or "")
+    names = list({**terms.vocabulary, **dict.fromkeys(title_terms)})
     hashes, weights = _hashes(names), np.full(len(names), float(_TITLE_WEIGHT))
     weights[: len(terms.vocabulary)] = terms.per_term(
         terms.counts / (1 + terms.rows / _HALF_WEIGHT_AT)
     )
-    in_title = [terms.vocabulary[term] for term in document.title_terms if term in terms.vocabulary]
+    in_title = [terms.vocabulary[term] for term in title_terms if term in terms.vocabulary]
     weights[in_title] += _TITLE_WEIGHT
     prominent = np.argsort(-weights, kind="stable")[:TERMS]
     signature["terms"][: len(prominent)] = hashes[prominent] % TERM_SPACE
     signature["weights"][: len(prominent)] = weights[prominent] ** _DAMPING
 
-    lead, mentions = {*document.title_terms, *tokenize(event["main_event"])}, event["mentions"]
+    lead, mentions = {*title_terms, *tokenize(event["main_event"])}, event["mentions"]
     people = set(
         tokenize(" ".join(each["name"] for each in mentions or () if each["kind"] == "person"))
     )
@@ -115,6 +123,10 @@ def _note_terms(signature: Signatures, document: Document, event: Mapping[str, A
     signature["size"], signature["sketch"] = len(shingles), _sketch(shingles)
     if len(shingles):
         signature["openings"] = (shingles[:OPENING_TERMS, None] * _MIXERS).min(axis=0) >> 24
+
+
+def _pairs_of_terms(language: str | None, text: str) -> list[str]:
+    return list(map("".join, pairwise(term_tokenizer(language)(text))))
 
 
 def _note_facts(signature: Signatures, document: Document, event: Mapping[str, Any]) -> None:

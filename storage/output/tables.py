@@ -13,8 +13,8 @@ from ...models.stories.rows import Link, Past, Story
 EVENTS, REJECTS, STORIES, LINKS = "events", "rejects", "stories", "links"
 DIGESTS = "_index/digests"
 STORY_INDEX = "_index/stories"  # what the next night reads
-INDEX_ARTICLES, INDEX_PASTS, INDEX_MEANINGS = (
-    f"{STORY_INDEX}/{name}" for name in ("articles", "pasts", "meanings")
+INDEX_ARTICLES, INDEX_PASTS, INDEX_TERMS, INDEX_MEANINGS = (
+    f"{STORY_INDEX}/{name}" for name in ("articles", "pasts", "terms", "meanings")
 )
 
 _ARROW_TYPES = {

@@ -126,6 +126,7 @@ def test_the_index_forgets_a_quiet_story(night, feed, tmp_path):
     ]
     assert kept == [["rates-1", "storm-1", "storm-2"], ["depot"]]
     assert len(pq.read_table(tmp_path / "25/_index/stories/pasts")) == 2
+    assert pq.read_table(tmp_path / "25/_index/stories/terms")["articles"].to_pylist() == [4]
 
 
 @pytest.mark.parametrize("version", [1, 2])
