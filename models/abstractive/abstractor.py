@@ -137,7 +137,7 @@ class Abstractor:
     def _write_each(self, briefs: Sequence[Brief], generate: Generate) -> list[Abstract]:
         prompts = [_attempt(self._prompt, brief) for brief in briefs]
         outputs = iter(
-            _generate_apart(generate, [prompt for prompt in prompts if isinstance(prompt, Prompt)])
+            _generate_once(generate, [prompt for prompt in prompts if isinstance(prompt, Prompt)])
         )
         return [
             _attempt(self._abstract, brief, prompt, next(outputs))
@@ -175,6 +175,14 @@ def _attempt(step: Callable[..., T], brief: Brief, *arguments: object) -> T | Ab
     except Exception as error:
         _log.warning("no abstract for %.60r: %r", brief.main_sentence, error)
         return Abstract(brief.main_sentence, "failed")
+
+
+def _generate_once(generate: Generate, prompts: list[Prompt]) -> list[Tokens | None]:
+    """Many outlets print the same wire report, and its copies share one output."""
+    keys = [prompt.key() for prompt in prompts]
+    distinct = dict(zip(keys, prompts, strict=True))
+    outputs = dict(zip(distinct, _generate_apart(generate, list(distinct.values())), strict=True))
+    return [outputs[key] for key in keys]
 
 
 def _generate_apart(generate: Generate, prompts: list[Prompt]) -> Sequence[Tokens | None]:

@@ -19,6 +19,7 @@ from safetensors.numpy import save
 
 from ..errors import UsageError
 from ..runtime.stores import local_folder
+from ..runtime.threads import one_blas_thread
 from ..stored import read_stored
 from ..text.memo import Memo
 from ..text.stop_words import ENGLISH
@@ -132,6 +133,7 @@ class Tagger:
         rows = [dict(zip(keys, range(len(keys)), strict=True)) for keys in lists["keys"]]
         self._encoder = Encoder(rows[0].get, rows[1].get, lists["commonness"])
 
+    @one_blas_thread()
     def __call__(self, words: Words) -> NDArray[np.float32]:
         """Probabilities: (TAGS, words)."""
         inputs = self._encoder(words)

@@ -1,6 +1,7 @@
 """Counts the words and marks that hint at a sentence's role in a news story."""
 
 import re
+import string
 from collections.abc import Sequence
 from itertools import compress
 
@@ -58,24 +59,32 @@ ENGLISH_CUES = slice(len(_SHAPES), None)
 _BITS = {cue: 1 << 16 * place for place, cue in enumerate(CUES)}
 _WORD_BITS = {word: _BITS[cue] for cue, cues in _ENGLISH.items() for word in cues.split()}
 _ALL_SHAPES = re.compile("".join(f"(?:(?=({shape}))|)" for shape in _SHAPES.values()))
+# Except in an age, a shape depends on no letter but by its case, so most new words have a known one.
+_ONLY_CASE = str.maketrans(string.ascii_letters, "a" * 26 + "A" * 26)
+
+
+def _shape_bits(raw_word: str) -> int:
+    shapes = _ALL_SHAPES.match(raw_word).groups()  # pyright: ignore[reportOptionalMemberAccess]
+    return sum(compress(_BITS.values(), shapes))
 
 
 def _packed(raw_word: str) -> int:
-    shapes = _ALL_SHAPES.match(raw_word[:40]).groups()  # pyright: ignore[reportOptionalMemberAccess]
-    packed = sum(compress(_BITS.values(), shapes))
-    for word in split_words(raw_word[:40]):
-        packed |= _WORD_BITS.get(word, 0) | _BITS["past"] * (len(word) > 4 and word.endswith("ed"))
+    raw_word = raw_word[:40]
+    packed = _shapes[raw_word if "-year-old" in raw_word else raw_word.translate(_ONLY_CASE)]
+    for word in split_words(raw_word):
+        packed |= _WORD_BITS.get(word, 0)
+        if word.endswith("ed") and len(word) > 4:
+            packed |= _BITS["past"]
     return packed
 
 
-_raw_words = Memo(_packed)
+_shapes, _raw_words = Memo(_shape_bits), Memo(_packed)
 
 
-def count_cues(sentences: Sequence[str]) -> tuple[Floats, Floats]:
-    """(sentences, cues): the counts in each sentence, and in its first word alone."""
-    split = [sentence.split() for sentence in sentences]
-    totals = [sum(map(_raw_words.__getitem__, raw_words)) for raw_words in split] + [
-        _raw_words[raw_words[0]] for raw_words in split
+def count_cues(sentences: Sequence[list[str]]) -> tuple[Floats, Floats]:
+    """(sentences, cues): the counts in each sentence's raw words, and in its first alone."""
+    totals = [sum(map(_raw_words.__getitem__, raw_words)) for raw_words in sentences] + [
+        _raw_words[raw_words[0]] for raw_words in sentences
     ]
     data = b"".join(total.to_bytes(2 * len(CUES), "little") for total in totals)
     counts = np.frombuffer(data, "<u2").reshape(2, len(sentences), -1).astype(np.float64)

@@ -21,7 +21,7 @@ Columns = dict[str, NDArray[Any]]
 
 def sentence_features(document: Document) -> Features:
     """A row a sentence, each value roughly between -1 and 1."""
-    cues, first_word = count_cues([sentence.clean for sentence in document.sentences])
+    cues, first_word = count_cues(document.raw_words)
     if document.language != "en":
         cues[:, ENGLISH_CUES] = first_word[:, ENGLISH_CUES] = 0
     cues[:, 0] = np.maximum(cues[:, 0], document.terms.lengths)  # some scripts have no spaces

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..runtime.threads import one_blas_thread
 from ..text.document import Document
 from ..text.terms import Floats
 from .method import Method
@@ -10,6 +11,7 @@ from .selection import Length, ranking
 _HEAD_START = 10  # words; with it, a long section's best sentence goes before a short one's
 
 
+@one_blas_thread()
 def score_document(method: Method, document: Document, length: Length) -> Floats:
     if method.compares_sections or not document.sections:
         return method.score(document, length.expected_sentences(document))

@@ -17,7 +17,7 @@ _LONGEST_WORD = 40
 
 
 def word_features(sentence: str) -> list[str]:
-    return list(chain.from_iterable(map(_features_of, _raw_words(sentence))))
+    return list(chain.from_iterable(map(_features_of, _with_marks(sentence.split()))))
 
 
 class WordWeights:
@@ -25,28 +25,36 @@ class WordWeights:
 
     def __init__(self, tables: Sequence[Mapping[str, float]]) -> None:
         self._tables, self._weights = tables, Memo(self._weigh)
+        self._known = set[str]().union(*tables)
+        self._rows = Memo(lambda feature: tuple(table.get(feature, 0) for table in tables))
+        self._pack = struct.Struct(f"{len(tables)}d").pack
+        self._nothing = self._pack(*[0] * len(tables))
 
     def __call__(self, sentences: Sequence[str]) -> Floats:
         """(sentences, models)."""
-        raw_words = list(map(_raw_words, sentences))
+        return self._sums([sentence.split() for sentence in sentences])
+
+    def of_document(self, document: Document) -> Floats:
+        return self._sums(document.raw_words)
+
+    def _sums(self, sentences: list[list[str]]) -> Floats:
+        raw_words = list(map(_with_marks, sentences))
         weights = np.frombuffer(
             b"".join(map(self._weights.__getitem__, chain.from_iterable(raw_words)))
         )
         starts = np.cumsum([0, *map(len, raw_words[:-1])])
         return np.add.reduceat(weights.reshape(-1, len(self._tables)), starts)
 
-    def of_document(self, document: Document) -> Floats:
-        return self([sentence.clean for sentence in document.sentences])
-
     def _weigh(self, raw_word: str) -> bytes:
-        features = _features_of(raw_word)
-        sums = (sum(table.get(feature, 0) for feature in features) for table in self._tables)
-        return struct.pack(f"{len(self._tables)}d", *sums)
+        rows = [self._rows[each] for each in _features_of(raw_word) if each in self._known]
+        if len(rows) > 1:
+            return self._pack(*map(sum, zip(*rows, strict=True)))
+        return self._pack(*rows[0]) if rows else self._nothing
 
 
-def _raw_words(sentence: str) -> list[str]:
-    """What stands between spaces. Some come again, after a mark of their place and a space."""
-    raw_words = sentence.split() or ["."]
+def _with_marks(raw_words: list[str]) -> list[str]:
+    """Some come again, after a mark of their place and a space."""
+    raw_words = raw_words or ["."]
     return [
         *raw_words,
         f"^ {raw_words[0]}",
@@ -57,6 +65,7 @@ def _raw_words(sentence: str) -> list[str]:
 
 def _features_of(raw_word: str) -> list[str]:
     place, _, text = raw_word.rpartition(" ")
-    return [
-        place + token for token in _TOKEN.findall(text[:_LONGEST_WORD].lower().translate(_PLAIN))
-    ]
+    lower = text[:_LONGEST_WORD].lower()
+    if lower.isalpha():  # as most are
+        return [place + lower]
+    return [place + token for token in _TOKEN.findall(lower.translate(_PLAIN))]

@@ -67,9 +67,10 @@ class Queue:
         length, members = self._groups[-1]
         most = max(1, min(self._batching.encoder_tokens // length, self._batching.most_prompts))
         count = min(most, len(members))
-        if count > free_slots and self._batching.padded:
+        if (
+            count > free_slots
+        ):  # each call of the encoder reads all its weights, however few it takes
             return None
-        count = min(count, free_slots)
         batch = Batch(members[-count:], self._batching.encoder_rows(count, most), length)
         del members[-count:]
         if not members:

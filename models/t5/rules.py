@@ -34,6 +34,11 @@ class Prompt:
     cut_cost: float = 1
     worth: NDArray[np.float32] | float = 0
 
+    def key(self) -> tuple[bytes, ...]:
+        """Equal for prompts that are sure to get the same output."""
+        parts = self.ids, self.choices, self.opens_word, self.cut_cost, self.worth
+        return tuple(np.asarray(part).tobytes() for part in parts)
+
 
 class Rules(Protocol):
     def admit(self, slots: Slots, prompts: Sequence[Prompt], choices: Tokens) -> None:
@@ -105,28 +110,43 @@ class InOrder:
         self._costs[slots, 0] = 0
 
     def advance(self, slots: Slots, columns: Tokens, positions: Tokens) -> None:
-        costs, opens_word = self._costs[slots], self._opens_word[slots]
-        fits = self._choices[slots] == self._choices[slots, columns][:, None]
-        costs[~fits] = -MASKED
-        is_next, is_cheapest = np.zeros((2, *fits.shape), bool)
-        is_next[:, 1:] = (costs < -MASKED)[:, :-1]
-        is_cheapest[:, 1:] = (costs == costs.min(axis=1, keepdims=True))[:, :-1]
-        at_border = is_next & opens_word
-        first_border = np.where(at_border.any(axis=1), at_border.argmax(axis=1), len(self._places))
-        is_free = is_next & is_cheapest
-        costs[:] = self._cuts_from(slots, is_free.argmax(axis=1, keepdims=True))
-        costs[:, 1:] += fits[:, :-1] * _ECHO_COST
-        costs[~is_next & ~(opens_word & (self._places >= first_border[:, None]))] = -MASKED
-        costs[is_free] = 0
-        self._costs[slots] = costs
+        # Few places fit a token, so they are listed: a GPU has thousands of slots to serve.
+        choices, window = self._choices[slots, :-1], len(self._places)
+        fits = np.flatnonzero(choices == self._choices[slots, columns][:, None])
+        rows, places = np.divmod(fits, window - 1)
+        paid, after = self._costs[slots[rows], places].astype(np.float32), places + 1
+        is_next = paid < -MASKED
+        is_free = is_next & (paid == _least(paid, rows, len(slots), -MASKED)[rows])
+        at_border = is_next & self._opens_word[slots[rows], after]
+        first_border = _least(after[at_border], rows[at_border], len(slots), window)
+        first_free = _least(after[is_free], rows[is_free], len(slots), window - 1)
+
+        is_allowed = self._opens_word[slots] & (self._places >= first_border[:, None])
+        is_allowed[rows[is_next], after[is_next]] = True
+        costs = self._cuts_from(slots, first_free[:, None])
+        costs[rows, after] += _ECHO_COST
+        costs[rows[is_free], after[is_free]] = 0
+        self._costs[slots] = np.where(is_allowed, costs, -MASKED)
 
     def inputs(self) -> dict[str, NDArray[Any]]:
         return {"costs": self._costs}
 
     def _cuts_from(self, slots: Slots, starts: Slots) -> NDArray[np.floating]:
         """The cost of a cut from each slot's start to each place. A longer cut risks more."""
-        words, worth = (
-            np.maximum(before - np.take_along_axis(before, starts, axis=1), 0)
-            for before in (self._words_before[slots], self._worth_before[slots])
-        )
-        return self._cut_cost[slots] * np.minimum(_LEAST_SHARE + words * _SHARE_A_WORD, 1) + worth
+        costs, worth = self._words_before[slots], self._worth_before[slots]
+        for before in (costs, worth):
+            before -= np.take_along_axis(before, starts, axis=1)
+            np.maximum(before, 0, out=before)
+        costs *= _SHARE_A_WORD
+        costs += _LEAST_SHARE
+        np.minimum(costs, 1, out=costs)
+        costs *= self._cut_cost[slots]
+        costs += worth
+        return costs
+
+
+def _least(values: NDArray[Any], rows: Slots, count: int, most: float) -> NDArray[Any]:
+    """For each of `count` rows, the least of its values and `most`."""
+    least = np.full(count, most, values.dtype)
+    np.minimum.at(least, rows, values)
+    return least

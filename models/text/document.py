@@ -102,9 +102,13 @@ class Document:
         return [Document(self.text, self.title, self.language, list(own)) for _, own in parts]
 
     @cached_property
+    def raw_words(self) -> list[list[str]]:
+        """For each sentence, what stands between its spaces."""
+        return [sentence.clean.split() for sentence in self.sentences]
+
+    @cached_property
     def terms(self) -> TermMatrix:
-        tokenize = term_tokenizer(self.language)
-        return TermMatrix.of([tokenize(sentence.clean) for sentence in self.sentences])
+        return TermMatrix.of(list(map(term_tokenizer(self.language).of_raw_words, self.raw_words)))
 
     @cached_property
     def unstemmed_terms(self) -> TermMatrix:

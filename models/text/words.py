@@ -24,7 +24,7 @@ _FOLDS = Memo[int, str](lambda code: unicodedata.normalize("NFD", chr(code).lowe
 def split_words(text: str) -> list[str]:
     lower = text.lower()
     if lower.isascii():
-        return _ASCII_WORD.findall(lower)
+        return [lower] if lower.isalnum() else _ASCII_WORD.findall(lower)
     return _WORD.findall(unicodedata.normalize("NFC", lower))
 
 
@@ -40,7 +40,10 @@ class Tokenizer:
         self._tokens_of_raw_word = Memo(tokens).__getitem__
 
     def __call__(self, text: str) -> list[str]:
-        return list(chain.from_iterable(map(self._tokens_of_raw_word, text.split())))
+        return self.of_raw_words(text.split())
+
+    def of_raw_words(self, raw_words: list[str]) -> list[str]:
+        return list(chain.from_iterable(map(self._tokens_of_raw_word, raw_words)))
 
 
 words = Tokenizer()

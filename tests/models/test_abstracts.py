@@ -69,6 +69,18 @@ def test_a_failing_article_costs_no_other(abstractor, generate, briefs):
     assert abstractor.write(briefs, fragile) == expected
 
 
+def test_copies_are_written_once(abstractor, generate, briefs):
+    sizes = []
+
+    def counting(prompts):
+        sizes.append(len(prompts))
+        return generate(prompts)
+
+    once = abstractor.write(briefs, counting)
+    assert abstractor.write(briefs * 3, counting) == once * 3
+    assert sizes[0] == sizes[1]
+
+
 def test_a_failing_device_fails_the_batch(abstractor, briefs):
     def broken(prompts):
         raise MainEventError("the GPU fell off the bus")
