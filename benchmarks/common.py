@@ -51,6 +51,14 @@ def fastest(work: Callable[[], T], runs: int = 3) -> tuple[float, T]:
     return min(timed), result
 
 
+def timed(work: Callable[[], T], device: str = "cpu") -> tuple[float, T]:
+    """The seconds and the result. On a CPU they are CPU time, which other programs disturb less."""
+    clock = time.process_time if device == "cpu" else time.perf_counter
+    started = clock()
+    result = work()
+    return clock() - started, result
+
+
 def print_row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
