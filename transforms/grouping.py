@@ -26,7 +26,7 @@ from ..models.stories.signature import Signatures, unpack
 from ..models.stories.weights import StoryModel
 from ..storage.output.members import row_keys
 
-ARTICLES_A_PARTITION = 20_000
+ARTICLES_A_PARTITION = 10_000
 _ARTICLES_A_HOME = 20_000
 
 Piece = tuple[int, bytes]  # a tag that says what the bytes are an array of

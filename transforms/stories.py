@@ -26,9 +26,6 @@ from .members import Extra, GatherMembers
 from .nights import FindNight, IndexArticles, read_background
 from .spread import SpreadEach
 
-# The local runner holds a whole shuffle in memory, and each further partition would add to it.
-_ARTICLES_A_LOCAL_PARTITION = 500_000
-
 
 @dataclass(frozen=True)
 class _Staged:
@@ -44,7 +41,6 @@ class WriteStories(beam.PTransform):
     """From a `StoryTask`, if there is one, to the `Stories` that it has staged."""
 
     extractor: Extractor
-    is_local: bool
     across_languages: bool = False
 
     def expand(self, input_or_inputs: Any) -> Any:
@@ -52,10 +48,11 @@ class WriteStories(beam.PTransform):
         started = tasks | "Note the time" >> beam.Map(lambda task: (task, time.time()))
         digests = tasks | "Spread digests" >> SpreadEach(_digests)
         ids = tasks | "Spread links" >> SpreadEach(_links) | "Read ids" >> beam.Map(_read_ids)
-        size = _ARTICLES_A_LOCAL_PARTITION if self.is_local else ARTICLES_A_PARTITION
         model = load_story_model(self.extractor.model)
         background = tasks | "Read background" >> beam.FlatMap(read_background)
-        assignments, articles = (digests, ids) | "Assign" >> AssignStories(model, size, background)
+        assignments, articles = (digests, ids) | "Assign" >> AssignStories(
+            model, ARTICLES_A_PARTITION, background
+        )
         night = (tasks, digests) | "Night" >> FindNight()
         files = []
         if self.across_languages:

@@ -117,11 +117,7 @@ class NightlyJob:
             batches |= "Abstract" >> AbstractBatches(
                 t5.settings, t5.checkpoint.revision, self.device, self.accelerator
             )
-        stories = (
-            WriteStories(self.extractor, self.cluster.is_local, self.across_languages)
-            if self.stories
-            else None
-        )
+        stories = WriteStories(self.extractor, self.across_languages) if self.stories else None
         _ = batches | "Write" >> WriteUnits(dataset) | "Commit" >> Commit(dataset, stories)
 
     def _workers_for(self, plan: Plan) -> int:

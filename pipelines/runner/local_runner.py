@@ -23,6 +23,7 @@ from google.protobuf import json_format
 from threadpoolctl import threadpool_limits
 
 from .logs import failure_of
+from .spilling import spilling_shuffles
 from .worker_pool import WorkerPool
 
 _WATCH_SECONDS = 0.5
@@ -43,7 +44,7 @@ def run_locally(
     pipeline = beam.Pipeline(FnApiRunner(), options)
     build(pipeline)
     # As in the worker processes: on an article's small matrices, more threads only spin.
-    with _only_loopback(), threadpool_limits(1, "blas"):
+    with _only_loopback(), spilling_shuffles(), threadpool_limits(1, "blas"):
         outcome = _in_background(pipeline.run)
         is_running = True
         while is_running:

@@ -59,7 +59,7 @@ def test_the_tables(run, feed, articles, out):
 
 def test_the_order_and_the_layout_do_not_matter(cli, feed, articles, tmp_path, monkeypatch):
     cli("run", feed("all", *articles), "-o", tmp_path / "one", "--no-abstract")
-    monkeypatch.setattr(story_steps, "_ARTICLES_A_LOCAL_PARTITION", 3)
+    monkeypatch.setattr(story_steps, "ARTICLES_A_PARTITION", 3)
     cli(
         "run",
         *(feed(name, name) for name in reversed(articles)),
