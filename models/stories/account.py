@@ -15,7 +15,8 @@ _CANDIDATES = 8  # sentences an article, for a short summary
 _UNKNOWN_CONFIDENCE = 0.5
 # A link or a note that a scraper ran into a sound sentence, which the ranker then trusts.
 _PAGE_MARK = re.compile(
-    r"•| \| | MORE\b| @\w|\d{3}-\d{4}|^(?:Previous update|Updated?|UPDATED?)[,:]"
+    r"•| \| | MORE\b| @\w|\d{3}-\d{4}|/Getty|[a-z]{3}\.[A-Z][a-z]|^(?:[A-Z]{3,} ){3}"
+    r"|^(?:Previous update|Updated?|UPDATED?)[,:]"
 )
 # The ranker judges a sentence within its article, where these words are seldom a fault.
 _LEANS = re.compile(r"(?:He|She|They|His|Her|Their|But|And|Another|This|That|These)\b")

@@ -12,7 +12,7 @@ from ..extractive.extractor import Extractor
 from ..text.document import Document
 from .account import Account, candidates_of
 from .grouping import group
-from .headline import bare_title, choose_headline
+from .headline import bare_title, choose_headline, contradicts
 from .ids import story_name
 from .languages import joined_in_memory
 from .lead import choose_lead, current_accounts, first_source
@@ -50,13 +50,15 @@ def story_row(story_id: int, members: Sequence[Row], extractor: Extractor) -> Ro
     """The members are digests with `is_copy`, the most typical first."""
     told = _told(members)
     lead, quotes = told[0], _quotes(story_id, told, extractor)
+    headline = choose_headline(told, lead) or choose_headline(members[:MOST_ACCOUNTS], lead)
+    abstract = lead["abstract"]
+    if abstract and contradicts(abstract, lead):  # it is the title
+        abstract = lead["main_event"]
     dates = [member["published"] for member in members if member["published"]]
     sources = Counter(member["source"] for member in members if member["source"])
     return {
         "story_id": story_name(story_id),
-        "headline": choose_headline(told, lead)
-        or choose_headline(members[:MOST_ACCOUNTS], lead)
-        or lead["main_event"],
+        "headline": headline or abstract or lead["main_event"],
         "main_event": lead["main_event"],
         "summary": " ".join(quote.text for quote in quotes),
         "size": len(members),
@@ -70,7 +72,7 @@ def story_row(story_id: int, members: Sequence[Row], extractor: Extractor) -> Ro
             {key: told[quote.account][key] for key in _KEY} | {"text": quote.text}
             for quote in quotes
         ],
-        "abstract": lead["abstract"],
+        "abstract": abstract,
         "first_source": first_source([member for member in members if not member["is_copy"]]),
         "new_articles": len(members),
         "total_articles": len(members),

@@ -27,14 +27,32 @@ _LONG_HEADLINE = 14  # words
 def bare_title(title: str, source: str | None) -> str:
     """Without the site's name, and without labels such as "BREAKING:" or "(VIDEO)"."""
     site, parts = _letters(source or ""), _SEPARATOR.split(title := tidy(title))
-    if len(parts) > 1 and len(name := _letters(parts[-1])) > 2 and name in site:
+    is_site = [len(name) > 2 and name in site for name in map(_letters, parts)]
+    if len(parts) > 1 and is_site[-1]:
         title = title[: -len(parts[-1]) - len(" - ")]
+    elif len(parts) > 1 and is_site[0]:
+        title = title[len(parts[0]) + len(" - ") :]
     return _LABEL.sub("", without_site_name(title))
 
 
+def contradicts(title: str, lead: Mapping[str, Any]) -> bool:
+    """Whether the title has a lower count than the main event, as when only the text was updated."""
+    own, stated = figures_in(title), figures_in(lead["main_event"])
+    known = figures_in(" ".join(each["text"] for each in lead["candidates"]))
+    counts = [
+        [int(each) for each in figures if each.isdecimal() and len(each) < 7]
+        for figures in (own - known, stated - own)
+    ]
+    return all(counts) and max(counts[0]) < max(counts[1])
+
+
 def choose_headline(digests: Sequence[Mapping[str, Any]], lead: Mapping[str, Any]) -> str | None:
-    """None if no article has a title."""
-    titled = [digest for digest in digests if digest["title"]]
+    """None if no article has a title whose figures agree with the lead's text."""
+    titled = [
+        digest
+        for digest in digests
+        if digest["title"] and not contradicts(bare_title(digest["title"], digest["source"]), lead)
+    ]
     titles = [bare_title(digest["title"], digest["source"]) for digest in titled]
     if len(titles) < 2:
         return next(iter(titles), None)

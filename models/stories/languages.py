@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LEAD_COLUMNS = ("title", "candidates", "language", "published")
 _TOKENS = 64
-_ALIKE = 0.55  # the mean cosine from which two groups of stories join
+# Two groups of stories join if one pair of them has the first cosine, and all have the second on average.
+_ALIKE, _ALIKE_ON_AVERAGE = 0.55, 0.45
 _MOST_DAYS_APART = 3
 _UNSEEN_STORIES = 10  # so that the mean of a language with few stories is not their own content
 _TREES, _LEAF, _NEIGHBOURS = 8, 2048, 8
@@ -73,7 +74,7 @@ def join_languages(meanings: Sequence[Meaning], in_use: Set[int] = frozenset()) 
             continue
         if meanings[ones[0]].story in in_use and meanings[others[0]].story in in_use:
             continue  # one of the two ids would be lost
-        if _cosines(vectors[ones], vectors[others]).mean() >= _ALIKE:
+        if _cosines(vectors[ones], vectors[others]).mean() >= _ALIKE_ON_AVERAGE:
             joined = sorted(ones + others)
             groups.update(dict.fromkeys(joined, joined))
     return {

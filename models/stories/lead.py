@@ -20,7 +20,7 @@ _SAME_POINT = 0.4  # the share of an opening's terms that a later one must have 
 _MOST_APART = timedelta(days=7)  # later, other figures are more likely of another matter
 _NEWS_AFTER = timedelta(hours=12)
 _FAIR_OPENING = 0.4
-_NEWEST_BONUS = 0.15
+_NEWEST_BONUS = 0.5
 _LONG_OPENING = 40  # words
 _WEIGHT_OF_GENRE = {"analysis": 0.7, "opinion": 0.4, "other": 0.3}
 

@@ -1,6 +1,7 @@
 """A story's summary: the lead's main sentence, then the best of what its articles add to that."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from heapq import nlargest
 from operator import attrgetter
 from typing import NamedTuple
@@ -18,15 +19,15 @@ from .lead import figures_in, is_later, latest_news
 MOST_ACCOUNTS = 10  # of a larger story, the most typical articles
 _MOST_CANDIDATES = 100  # sentences an article
 _REPEATS = 0.5  # the cosine from which two sentences say the same
-_MOSTLY_SAID = 0.55  # or the share of a sentence's terms that the summary already has
-# The same share for another article's sentence, which says it in other words, and for its main one.
-_REWORDS, _RETELLS = 0.4, 0.2
+# Or the share of a sentence's terms that the summary already has. Another writer has other words.
+_MOSTLY_SAID, _MOSTLY_SAID_ELSEWHERE = 0.5, 0.4
 # Probabilities. A sentence of another article has none of its neighbours, so the bar is higher.
 _DANGLES, _DANGLES_ELSEWHERE, _IS_FURNITURE = 0.15, 0.06, 0.2
 _LONGEST = 55  # words
 _OTHERS_WEIGHT = 0.4  # one writer's sentences follow each other best
 _HALF_WEIGHT_AT = 6  # sentences below the main one, since an article drifts from its event
 _NEARBY = 3  # sentences; any further down must share a term with the opening
+_STALE_AFTER = timedelta(days=2)
 _UNFINISHED = (":", ",", ";", "...", "…")
 
 
@@ -46,7 +47,8 @@ def summarize_story(accounts: Sequence[Account], method: Method, length: Length)
         return [Quote(0, each.text) for each in accounts[0].candidates if each.is_chosen]
     if length.ratio:
         length = Length(words=max(1, round(length.ratio * max(each.words for each in accounts))))
-    offers, latest = _offers(accounts), latest_news(accounts)
+    latest = latest_news(accounts)
+    offers = _offers(accounts, latest)
     sentences = [Sentence(0, 0, each.candidate.text, each.account, False) for each in offers]
     document = Document("", None, accounts[0].language, sentences)
     pool = Pool(
@@ -67,7 +69,7 @@ def summarize_story(accounts: Sequence[Account], method: Method, length: Length)
     return [Quote(each.account, each.candidate.text) for each in chosen]
 
 
-def _offers(accounts: Sequence[Account]) -> list[_Offer]:
+def _offers(accounts: Sequence[Account], latest: Candidate | None) -> list[_Offer]:
     """The opening, then all sentences that can follow it, by their places in their articles."""
     lead, opening = accounts[0], accounts[0].opening
     known = f"{lead.title} {opening.text}"
@@ -86,6 +88,10 @@ def _offers(accounts: Sequence[Account]) -> list[_Offer]:
             return False
         if account is lead:
             return dangling < _DANGLES or depth == 1
+        if depth == 0 and candidate is not latest:
+            return False  # it tells the event anew
+        if is_later(lead.published, account.published, _STALE_AFTER):
+            return False
         if is_later(lead.published, account.published) and figures_in(text) - figures:
             return False  # they may have changed since
         return account.genre in (None, "news") and dangling < _DANGLES_ELSEWHERE
@@ -118,10 +124,7 @@ def _repeats(document: Document, scores: Floats, offers: Sequence[_Offer]) -> li
     columns = np.split(terms.columns, terms.rows.searchsorted(np.arange(1, len(document))))
     is_said, kept, repeats = np.zeros(len(terms.vocabulary) + 1, bool), [], []
     for place in ranking(scores):
-        offer, most = offers[place], _MOSTLY_SAID
-        if offer.account:
-            is_main = offer.candidate.confidence is not None
-            most = _RETELLS if is_main and scores[place] < scores[0] else _REWORDS
+        most = _MOSTLY_SAID_ELSEWHERE if offers[place].account else _MOSTLY_SAID
         own = columns[place]
         if kept and (is_alike[place, kept].any() or is_said[own].sum() >= most * len(own)):
             repeats.append(place)

@@ -52,6 +52,11 @@ def test_a_later_turn_of_events_is_in_the_summary():
     assert arrest in row_of(blast(47, 7, "A"), blast(47, 8, "B"), later)["summary"]
 
 
+def test_a_title_that_lags_behind_its_text_is_no_headline():
+    article = blast(47, 19, "Evening Post") | {"title": "Blast kills 3 at Selda market"}
+    assert figures_in(row_of(article)["headline"]) == {"47"}
+
+
 def test_the_headline_is_the_plain_one():
     titles = [
         "HORROR AT SEA! You won't believe what this monster storm did",
@@ -67,6 +72,7 @@ def test_the_headline_is_the_plain_one():
     ("title", "source", "bare"),
     [
         ("BREAKING: Storm sinks trawlers (PHOTOS, VIDEO)", None, "Storm sinks trawlers"),
+        ("Isle 58 - Storm sinks trawlers", "isle58.com", "Storm sinks trawlers"),
         ("UPDATE 2-Storm sinks trawlers", None, "Storm sinks trawlers"),
         ("Storm sinks trawlers – The Isle Echo", "www.isleecho.com", "Storm sinks trawlers"),
         ("Storm sank trawlers - coast guard", "Isle Echo", "Storm sank trawlers - coast guard"),
