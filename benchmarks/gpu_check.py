@@ -80,12 +80,15 @@ def main() -> None:
     settings, device = AbstractSettings(arguments.style, arguments.model), arguments.device
     abstractor, rows = Abstractor(settings), read_rows(arguments.data)
 
+    import torch  # first, since ONNX Runtime may find CUDA's libraries only once torch has loaded them
+
     engine = shared_engine(abstractor, device, os.getpid())
+    print(f"{torch.cuda.get_device_name() if device == 'cuda' else 'No GPU'}, {processor()}")
     prompts, outputs = written(abstractor, engine, briefs_of(rows[: arguments.articles]))
     if not prompts:
         sys.exit("FAILED: T5 wrote nothing. It needs English articles")
     same = share_as_float32(abstractor, prompts, outputs)
-    print(f"{processor()}, {device}: {same:.1%} of {len(prompts):,} outputs are as in float32")
+    print(f"{same:.1%} of {len(prompts):,} outputs are as in float32")
     if same < LEAST_AS_FLOAT32:
         sys.exit(f"FAILED: at least {LEAST_AS_FLOAT32:.0%} must be")
 
