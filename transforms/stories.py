@@ -101,15 +101,18 @@ def _read_ids(read: Any) -> bytes:
 def _write(
     part: tuple[Any, Iterable[Any]], extractor: Extractor, task: StoryTask, night: int
 ) -> _Staged:
-    key, members, pasts = part[0], [], []
-    for piece in part[1]:
+    (number, parts), pieces = part
+    members, pasts = [], []
+    for piece in pieces:
         if isinstance(piece, Extra):
             pasts += unpack(piece.table).to_pylist()
         else:
             members.append(piece)
     stories, links = rows_of(by_story(members) if members else [], extractor)
     stories, pasts = continued(stories, pasts, night)
-    return _stage(task, *key, stories, sorted(links, key=itemgetter("shard", "record")), pasts)
+    return _stage(
+        task, number, parts, stories, sorted(links, key=itemgetter("shard", "record")), pasts
+    )
 
 
 def _stage(

@@ -139,11 +139,13 @@ def assemble(
     assignments = group(signatures, load_story_model(extractor.model), as_one=as_one)
     if across_languages:
         assignments = joined_in_memory(assignments, digests)
-    members = [
+    assigned = [
         digest | dict(zip(assignments.dtype.names or (), assignment, strict=True))
         for digest, assignment in zip(digests, assignments.tolist(), strict=True)
     ]
-    members = [each if each["is_told"] else each | {"candidates": None} for each in members]
+    members: list[Row] = [
+        each if each["is_told"] else each | {"candidates": None} for each in assigned
+    ]
     members.sort(key=itemgetter("story", "rank", "digest"))
     stories, links = rows_of(members, extractor)
     in_order = sorted(zip(members, links, strict=True), key=lambda pair: pair[0]["row"])

@@ -32,7 +32,7 @@ def bare_title(title: str, source: str | None) -> str:
         title = title[: -len(parts[-1]) - len(" - ")]
     elif len(parts) > 1 and is_site[0]:
         title = title[len(parts[0]) + len(" - ") :]
-    return _LABEL.sub("", without_site_name(title))
+    return _LABEL.sub("", without_site_name(title)).strip(" -–—|") or title
 
 
 def contradicts(title: str, lead: Mapping[str, Any]) -> bool:

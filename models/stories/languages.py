@@ -51,7 +51,7 @@ def meanings_of(stories: Sequence[int], leads: Sequence[Mapping[str, Any]]) -> l
 
 def joined_in_memory(assignments: Assignments, digests: Sequence[Mapping[str, Any]]) -> Assignments:
     """With the stories of different languages joined. There is a digest for each assignment."""
-    leads = np.flatnonzero(assignments["rank"] == 0)
+    leads = np.flatnonzero(assignments["rank"] == 0).tolist()
     meanings = meanings_of(assignments["story"][leads].tolist(), [digests[row] for row in leads])
     return joined(assignments, join_languages(meanings))
 

@@ -39,7 +39,7 @@ class Gist(NamedTuple):
 
 def figures_in(text: str) -> set[str]:
     """Counts and amounts, in digits. Ages such as "12-year-old", times and years are none."""
-    found = (_DIGITS_OF.get(each, each.rstrip(".,")) for each in _FIGURE.findall(text.lower()))
+    found = (_DIGITS_OF.get(each) or each.rstrip(".,") for each in _FIGURE.findall(text.lower()))
     return {figure.replace(",", "") for figure in found if not _YEAR.fullmatch(figure)}
 
 
