@@ -1,5 +1,10 @@
-"""A seeded night of invented articles: all distinct, in stories of very uneven size, with copies."""
+"""A seeded night of invented articles: all distinct, in stories of very uneven size, with copies.
 
+python benchmarks/night.py COUNT > night.jsonl
+"""
+
+import json
+import sys
 from collections.abc import Iterator
 from itertools import count, islice, product
 
@@ -56,3 +61,8 @@ def _endless(generator: np.random.Generator) -> Iterator[dict[str, object]]:
                 "language": "en",
                 "story": story,
             }
+
+
+if __name__ == "__main__":
+    for article in articles(int(sys.argv[1])):
+        print(json.dumps(article))

@@ -12,7 +12,7 @@ from ..text.terms import Floats, Ints
 from .arrays import Flags, components, firsts, ranks_within
 from .clustering import Graph, cluster
 from .ids import EarlierIds, story_ids
-from .neighbours import CERTAIN, IS_COPY, IS_VERSION, Nodes
+from .neighbours import ARTICLE, CERTAIN, IS_COPY, IS_VERSION, Nodes
 from .profiles import period_of
 from .summary import MOST_ACCOUNTS
 
@@ -32,6 +32,7 @@ ASSIGNMENT = np.dtype(
 )
 Assignments = NDArray[np.void]
 
+_NODES_AT_ONCE = 50_000
 _NEWEST_TOLD = 2  # of a large story's articles, however untypical they are
 
 
@@ -39,8 +40,9 @@ def assign(
     nodes: Nodes, threshold: float, earlier_ids: EarlierIds | None = None, *, as_one: bool = False
 ) -> Assignments:
     """`earlier_ids` has the stories that articles were in when this output was last grouped."""
-    nodes = nodes[np.lexsort((nodes["key"], nodes["digest"]))]
-    every, graph = np.arange(len(nodes)), _graph(nodes)
+    order = np.lexsort((nodes["key"], nodes["digest"]))
+    every, graph = np.arange(len(nodes)), _graph(nodes, order)
+    nodes = nodes[list(ARTICLE.names or ())].astype(ARTICLE)[order]
     originals = _originals(nodes, graph.where(graph.weights == IS_COPY))
     versions = graph.where(graph.weights == IS_VERSION).between(originals)
     graph = _between_originals(graph, originals)
@@ -92,13 +94,17 @@ def _ranks(
     return ranks_by(~is_typical, ~is_newest, ranks)
 
 
-def _graph(nodes: Nodes) -> Graph:
-    digests = np.ascontiguousarray(nodes["digest"])
-    ones, places = np.nonzero(nodes["weights"])
-    others = np.searchsorted(digests, nodes["others"][ones, places])
+def _graph(nodes: Nodes, order: Ints) -> Graph:
+    """Between the nodes' places in this order."""
+    digests = nodes["digest"][order]
     repeats = np.flatnonzero(digests[1:] == digests[:-1])  # one article, read twice
-    weights = np.append(nodes["weights"][ones, places], np.full(len(repeats), IS_COPY, np.uint8))
-    return Graph(np.append(ones, repeats), np.append(others, repeats + 1), weights)
+    pieces = [Graph.of(repeats, repeats + 1, np.full(len(repeats), IS_COPY, np.uint8))]
+    for start in range(0, len(order), _NODES_AT_ONCE):
+        own = nodes[order[start : start + _NODES_AT_ONCE]]
+        rows, places = np.nonzero(own["weights"])
+        others = np.searchsorted(digests, own["others"][rows, places])
+        pieces.append(Graph.of(start + rows, others, own["weights"][rows, places]))
+    return Graph(*map(np.concatenate, zip(*pieces, strict=True)))
 
 
 def _originals(nodes: Nodes, copies: Graph) -> Ints:
@@ -115,11 +121,11 @@ def _originals(nodes: Nodes, copies: Graph) -> Ints:
 
 def _between_originals(graph: Graph, originals: Ints) -> Graph:
     """Copies follow their original, and add no weight to it."""
-    ones, others = originals[graph.ones], originals[graph.others]
-    rows = firsts(ones * len(originals) + others, ~graph.weights)
-    rows = rows[ones[rows] != others[rows]]
-    weights = np.minimum(graph.weights[rows], CERTAIN).astype(np.float32)
-    return Graph(ones[rows], others[rows], weights / (2 * CERTAIN))
+    is_between = originals[graph.ones] != originals[graph.others]
+    ones, others, weights = graph.where(is_between)
+    rows = firsts(originals[ones] * len(originals) + originals[others], ~weights)
+    shares = np.minimum(weights[rows], CERTAIN) / np.float32(2 * CERTAIN)
+    return Graph.of(originals[ones[rows]], originals[others[rows]], shares).between(originals)
 
 
 def _stories(nodes: Nodes, graph: Graph, originals: Ints, threshold: float) -> Ints:
@@ -129,7 +135,7 @@ def _stories(nodes: Nodes, graph: Graph, originals: Ints, threshold: float) -> I
     fixed = np.flatnonzero(stories)  # each earlier story starts as one group
     _, heads, groups = np.unique(stories[fixed], return_index=True, return_inverse=True)
     labels[fixed] = fixed[heads][groups]
-    graph = Graph(places[graph.ones], places[graph.others], graph.weights)
+    graph = Graph.of(places[graph.ones], places[graph.others], graph.weights)
     return cluster(graph, labels, nodes["day"][members], stories > 0, threshold)[places]
 
 

@@ -4,27 +4,33 @@ Two groups join only if their articles are linked on average, so one article tha
 or a name that both use, cannot chain them together.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..text.terms import Ints
+from .arrays import Flags
 
 _LEVELS, _MOST_ROUNDS = (0.9, 0.8, 0.7, 0.6, 0.5, 0.4), 12  # rounds at each level
 # An article has only a few edges, so those between large groups are a sample of their pairs.
-_PAIRS_AN_ARTICLE, _GROWTH = 6, 0.7
+_PAIRS_AN_ARTICLE, _GROWTH = 8, 0.8
 _FAR_APART = 60  # days between two groups' median dates, past which only a lone article may join
 
 Weights = NDArray[np.float32]
 
 
 class Graph(NamedTuple):
-    ones: Ints
-    others: Ints
-    weights: Weights
+    ones: NDArray[np.int32]
+    others: NDArray[np.int32]
+    weights: NDArray[Any]
 
-    def where(self, rows: NDArray[np.generic]) -> "Graph":
+    @classmethod
+    def of(cls, ones: Ints, others: Ints, weights: NDArray[Any]) -> "Graph":
+        """Its ends take 32 bits, enough for two billion articles. Their products need 64."""
+        return cls(ones.astype(np.int32), others.astype(np.int32), weights)
+
+    def where(self, rows: Flags) -> "Graph":
         return Graph(*(column[rows] for column in self))
 
     def within(self, labels: Ints) -> "Graph":
@@ -32,18 +38,19 @@ class Graph(NamedTuple):
 
     def between(self, labels: Ints) -> "Graph":
         """One edge for each two labels, with the sum of the weights."""
-        ones, others = labels[self.ones], labels[self.others]
-        codes = np.minimum(ones, others) * len(labels) + np.maximum(ones, others)
-        codes[ones == others] = -1
+        ones, others, weights = self.where(labels[self.ones] != labels[self.others])
+        codes = np.minimum(labels[ones], labels[others]) * len(labels)
+        codes += np.maximum(labels[ones], labels[others])
         del ones, others
-        codes, places = np.unique(codes, return_inverse=True)
-        weights = np.bincount(places, self.weights).astype(np.float32)
-        return Graph(*np.divmod(codes[codes >= 0], len(labels)), weights[codes >= 0])
+        order = np.argsort(codes, kind="stable")
+        codes, weights = codes[order], weights[order]
+        del order
+        starts = np.flatnonzero(np.diff(codes, prepend=-1))
+        sums = np.add.reduceat(weights, starts, dtype=np.float32)
+        return Graph.of(*np.divmod(codes[starts], len(labels)), sums)
 
 
-def cluster(
-    graph: Graph, labels: Ints, days: Weights, is_fixed: NDArray[np.bool_], threshold: float
-) -> Ints:
+def cluster(graph: Graph, labels: Ints, days: Weights, is_fixed: Flags, threshold: float) -> Ints:
     """From each article's first group to its story, both named by one of their articles.
 
     An edge's weight is half the chance that its articles report one event, as it has two ends.

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from ..text.terms import Floats, Ints
 from .arrays import Flags
 from .pairs import has
-from .profiles import EMPTY_BIN, HASH_SHIFT, Profiles, period_of
-from .signature import OPENING_TERMS, short_hashes
+from .profiles import EMPTY_BIN, HASH_SHIFT, WEIGHT_BITS, Profiles, period_of
+from .signature import IS_NAME, OPENING_TERMS, short_hashes
 
 # A copy states the same facts, a version changed ones, and a template is filled with another event.
 UNRELATED, TEMPLATE, VERSION, COPY = range(4)
@@ -37,16 +37,13 @@ def _relations(ones: Profiles, others: Profiles, cosines: Floats, contained: Flo
         _have_same_wording(ones, others),
         _have_other_figures(ones, others),
     )
-    own_names, other_names = _lacked(ones["subjects"], others), _lacked(others["subjects"], ones)
-    has_other_names = own_names.any(axis=1) & other_names.any(axis=1)
+    has_other_names = _has_own(ones["subjects"], others) & _has_own(others["subjects"], ones)
+    is_about_others = _has_own(_main_names(ones), others) & _has_own(_main_names(others), ones)
     is_later_issue = other_figures & (np.abs(ones["day"] - others["day"]) > _LATEST_UPDATE)
     is_other_day = other_figures & (np.abs(ones["event_day"] - others["event_day"]) > 0)
-    is_template = same_wording & (has_other_names | is_later_issue | is_other_day) | (
-        (shorter >= _SHORTEST_FILLED_IN * longer)
-        & (
-            _is_weighty(own_names, ones) & _is_weighty(other_names, others)
-            | is_later_issue & (contained >= _COPIED)
-        )
+    is_template = same_wording & (has_other_names | is_later_issue | is_other_day)
+    is_template |= (shorter >= _SHORTEST_FILLED_IN * longer) & (
+        is_about_others | is_later_issue & (contained >= _COPIED)
     )
 
     # Two articles may differ in their news and end in the same long list.
@@ -81,25 +78,28 @@ def _have_other_figures(ones: Profiles, others: Profiles) -> Flags:
     new, other_new = _new_figures(ones, others), _new_figures(others, ones)
     slots, other_slots = (ones["slots"] | 1) * new, (others["slots"] | 1) * other_new
     in_leads = (ones["slots"] & new).any(axis=1) & (others["slots"] & other_new).any(axis=1)
-    return has(slots, other_slots).any(axis=1) | in_leads
+    return (has(slots, other_slots).sum(axis=1) > 0) | in_leads
 
 
 def _has_news(ones: Profiles, others: Profiles) -> Flags:
     """The first came later, and leads with a figure or a claim that the second lacks."""
     is_later = period_of(ones)[0] >= period_of(others)[1]
     has_figure = (ones["slots"] & _new_figures(ones, others)).any(axis=1)
-    return is_later & (has_figure | _lacked(ones["claims"], others).any(axis=1))
+    return is_later & (has_figure | _has_own(ones["claims"], others))
 
 
 def _new_figures(ones: Profiles, others: Profiles) -> Flags:
     return (ones["figures"] > 0) & ~has(ones["figures"], others["figures"])
 
 
-def _lacked(terms: Hashes, profiles: Profiles) -> Hashes:
-    """The terms that the articles do not have, and 0 for the others."""
-    known = np.hstack([profiles["first_terms"], short_hashes(profiles["terms"] >> HASH_SHIFT)])
-    return terms * ~has(terms, known)
+def _has_own(terms: Hashes, others: Profiles) -> Flags:
+    """Whether the other article lacks any of the terms."""
+    known = np.hstack([others["first_terms"], short_hashes(others["terms"] >> HASH_SHIFT)])
+    return ((terms > 0) & ~has(terms, known)).sum(axis=1) > 0
 
 
-def _is_weighty(terms: Hashes, profiles: Profiles) -> Flags:
-    return has(terms, short_hashes(profiles["terms"][:, :_WEIGHTY] >> HASH_SHIFT)).any(axis=1)
+def _main_names(profiles: Profiles) -> Hashes:
+    """Those among the weightiest terms, and 0 for the other terms."""
+    terms = profiles["terms"][:, :_WEIGHTY]
+    hashes = short_hashes(terms >> HASH_SHIFT)
+    return hashes * ((terms >> WEIGHT_BITS & IS_NAME > 0) | has(hashes, profiles["subjects"]))

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,10 +17,13 @@ _NUMBER_WORDS = {
         1,
     )
 } | {word: word for word in ("dozens", "hundreds", "thousands")}
-_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 # These say when a page was posted as often as they state a fact.
-_TIME_OR_DATE = re.compile(r"\d[:/]\d|^(?:19|20)\d\d\W*$")
-_MONTH = re.compile(r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\W*$")
+_TIME_OR_YEAR = re.compile(r"\d[:/]\d|^(?:19|20)\d\d$")
+_MONTHS = frozenset(
+    "January February March April May June July August September October November December"
+    " Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec".split()
+)
 _SENTENCE_END = tuple(".!?\"”’'»)。！？؟।")
 _LEAD_SENTENCES, _FIGURE_SENTENCES = 2, 15
 _PUNCTUATION = ".,;:!?\"“”‘’'()"
@@ -41,26 +44,26 @@ def figures_of(document: Document) -> list[Figure]:
     return figures
 
 
-def _figures(text: str, *, is_in_lead: bool) -> Iterable[Figure]:
+def _figures(text: str, *, is_in_lead: bool) -> Iterator[Figure]:
     words = ["", *text.split(), ""]
     for place, word in enumerate(words):
         if word.isalpha() and word.lower() not in _NUMBER_WORDS:
             continue
-        number = _NUMBER_WORDS.get(word.strip(_PUNCTUATION).lower())
-        for found in _FIGURE.finditer(number or word):
-            before, after = words[place - 1], words[place + 1]
-            if _TIME_OR_DATE.search(word) or _MONTH.match(before) or _MONTH.match(after):
-                break
-            # Without spaces, as in Chinese, the neighbours are within the "word".
-            near = "" if number else word[max(found.start() - 2, 0) : found.end() + 2]
-            slot = near if len(word) > len(near) > 0 else f"{before} {after}"
-            yield Figure(
-                found[0].replace(",", "").replace(".", ""),
-                _FIGURE.sub("", slot).lower().strip(_PUNCTUATION),
-                is_in_lead,
-            )
-        if number and not number.isdigit():
-            yield Figure(number, f"{words[place - 1]} {words[place + 1]}".lower(), is_in_lead)
+        word = word.strip(_PUNCTUATION)
+        number = _NUMBER_WORDS.get(word.lower())
+        if not (number or _DIGITS.search(word)) or _TIME_OR_YEAR.search(word):
+            continue
+        around = [each.strip(_PUNCTUATION) for each in (words[place - 1], words[place + 1])]
+        if not _MONTHS.isdisjoint(around):
+            continue
+        slot = _DIGITS.sub("", " ".join(around)).lower()
+        if number:
+            yield Figure(number, slot, is_in_lead)
+        for found in _DIGITS.finditer(word):
+            # Without spaces, as in Chinese, the "word" is a whole clause.
+            near = word[max(found.start() - 2, 0) : found.end() + 2]
+            value = found[0].replace(",", "").replace(".", "")
+            yield Figure(value, slot if near == word else _DIGITS.sub("", near), is_in_lead)
 
 
 def capitalised_terms(text: str, language: str | None) -> list[str]:

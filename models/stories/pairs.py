@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from ..extractive.heads import Features
 from ..text.terms import Floats
+from .arrays import Flags
 from .profiles import HASH_SHIFT, IS_RARE, WEIGHT_BITS, Profiles
 from .signature import IN_LEAD, IS_NAME, IS_PERSON
 
@@ -48,7 +49,7 @@ def pair_features(ones: Profiles, others: Profiles) -> Features:
     )
 
 
-def has(wanted: NDArray[np.uint16], among: NDArray[np.uint16]) -> NDArray[np.bool_]:
+def has(wanted: NDArray[np.integer], among: NDArray[np.integer]) -> Flags:
     """For each row's hashes, whether the same row of `among` has them."""
     return (wanted[:, :, None] == among[:, None, :]).any(axis=2) & (wanted > 0)
 

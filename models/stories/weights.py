@@ -30,6 +30,7 @@ class StoryModel:
             "crowding": {"weights": self.crowding.weights, "bias": self.crowding.bias},
             "pairs": asdict(self.pairs),
         }
+        folder.mkdir(parents=True, exist_ok=True)
         (folder / FILE).write_text(json.dumps(stored, separators=(",", ":")) + "\n")
 
 

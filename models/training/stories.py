@@ -3,7 +3,9 @@
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from statistics import fmean
+from typing import Any
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -28,15 +30,16 @@ from ..stories.weights import StoryModel
 from ..text.terms import Floats, Ints
 from .logistic import FOLDS
 
-_THRESHOLDS = (0.2, 0.25, 0.3, 0.4)
+_THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4)
 _FEWEST_STORIES = 2 * FOLDS  # with two or more articles
 # How many articles a sample has, and how many samples are drawn for each way of dating them.
 _SAMPLES = {
-    15: {"true": 8, "one night": 12, "none": 4},
+    15: {"true": 8, "one night": 24, "none": 4},
     100: {"true": 2, "one night": 4, "none": 2},
-    600: {"true": 1, "one night": 1, "none": 1},
+    600: {"true": 1, "one night": 1, "none": 1, "some wrong": 1},
 }
-_SAMPLE_WEIGHT = 0.6
+_SAMPLE_WEIGHT, _WRONG_EVERY = 0.6, 8
+_NETWORKS = 3  # whose mean varies less from seed to seed
 _HIDDEN_UNITS, _PENALTY, _EPOCHS, _BATCHES = 12, 0.05, 25, 150
 
 Pairs = tuple[Features, Ints]  # and their (2, pairs) articles
@@ -128,6 +131,9 @@ def _dated(signatures: Signatures, stories: Ints, dating: str) -> Signatures:
         np.fmin.at(first_days, stories, np.floor(signatures["day"]))
         signatures["event_day"] -= first_days[stories]
         signatures["day"] %= 1
+    elif dating == "some wrong":
+        signatures["day"][::_WRONG_EVERY] -= 365
+        signatures["event_day"][::_WRONG_EVERY] -= 365
     elif dating == "none":
         signatures["day"] = signatures["event_day"] = np.nan
     return signatures
@@ -161,18 +167,23 @@ def _network(features: Features, labels: Flags, weights: Floats, seed: int) -> N
     # A feature that hardly varies here must not count for much where it does.
     scale = np.where(spread > 0, 1 / np.maximum(spread, 0.05), 0)
     size = min(max(len(labels) // _BATCHES, 32), len(labels))
-    fitted = MLPClassifier(
-        (_HIDDEN_UNITS,), "tanh", alpha=_PENALTY, batch_size=size, learning_rate_init=0.01,
-        max_iter=_EPOCHS, random_state=seed,
-    )  # fmt: skip
+    settings: dict[str, Any] = {"alpha": _PENALTY, "batch_size": size, "max_iter": _EPOCHS}
+    network = partial(MLPClassifier, (_HIDDEN_UNITS,), "tanh", learning_rate_init=0.01, **settings)
+    values = ((features.values - mean) * scale).astype(np.float32)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        fitted.fit((features.values - mean) * scale, labels, weights)
-    slopes = fitted.coefs_[0] * scale[:, None]
+        fitted: list[Any] = [
+            network(random_state=seed + number).fit(values, labels, weights)
+            for number in range(_NETWORKS)
+        ]
+    # Side by side, their hidden units make one network that gives their mean.
+    slopes = np.hstack([each.coefs_[0] for each in fitted]) * scale[:, None]
+    biases = np.hstack([each.intercepts_[0] for each in fitted]) - mean @ slopes
+    outputs = np.vstack([each.coefs_[1] for each in fitted], dtype=float).ravel() / _NETWORKS
     return Network(
         dict(zip(features.names, slopes.round(4).tolist(), strict=True)),
-        (fitted.intercepts_[0] - mean @ slopes).round(4).tolist(),
-        fitted.coefs_[1].ravel().round(4).tolist(),
-        round(fitted.intercepts_[1].item(), 4),
+        biases.round(4).tolist(),
+        outputs.round(4).tolist(),
+        round(fmean(each.intercepts_[1].item() for each in fitted), 4),
     )
 
 
