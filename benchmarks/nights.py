@@ -2,7 +2,8 @@
 
 python benchmarks/nights.py ARTICLES.jsonl.gz...
 
-Each day on which articles were published is a night, and articles without a date are left out.
+Each day on which articles were published is a night, or else each tenth of them, by date.
+Articles without a date are left out.
 """
 
 import argparse
@@ -35,16 +36,30 @@ def night_by_night(signatures: list[bytes], nights: NDArray[np.int64]) -> list[i
     return stories.tolist()
 
 
+def in_tenths(days: NDArray[np.int64]) -> NDArray[np.int64]:
+    """For each article, the median day of its tenth."""
+    nights = days.copy()
+    for rows in np.array_split(np.argsort(days, kind="stable"), 10):
+        nights[rows] = np.median(days[rows])
+    return nights
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="+")
-    print_header(["Data", "Articles", "Nights", "B-cubed F1 in one run", "Night by night"])
+    print_header(
+        ["Data", "Articles", "Days", "B-cubed F1 in one run", "In ten nights", "A night a day"]
+    )
     for path in parser.parse_args().data:
         articles, _ = read_story_examples([path], ArticleReader(), ())
         dated = [each for each in articles if each.published]
         signatures, truth = labelled_signatures(dated, Extractor())
         nights = np.floor(unpack(signatures)["day"]).astype(int)
-        found = group(signatures)["story"].tolist(), night_by_night(signatures, nights)
+        found = (
+            group(signatures)["story"].tolist(),
+            night_by_night(signatures, in_tenths(nights)),
+            night_by_night(signatures, nights),
+        )
         scores = (f"{100 * bcubed(each, truth).f:.1f}" for each in found)
         print_row(path, len(truth), len(set(nights)), *scores)
 
