@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..text.document import Document
 from ..text.words import term_tokenizer
 
-_NUMBER_WORDS = {
+NUMBER_WORDS = {
     word: str(value)
     for value, word in enumerate(
         "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
@@ -47,10 +47,10 @@ def figures_of(document: Document) -> list[Figure]:
 def _figures(text: str, *, is_in_lead: bool) -> Iterator[Figure]:
     words = ["", *text.split(), ""]
     for place, word in enumerate(words):
-        if word.isalpha() and word.lower() not in _NUMBER_WORDS:
+        if word.isalpha() and word.lower() not in NUMBER_WORDS:
             continue
         word = word.strip(_PUNCTUATION)
-        number = _NUMBER_WORDS.get(word.lower())
+        number = NUMBER_WORDS.get(word.lower())
         if not (number or _DIGITS.search(word)) or _TIME_OR_YEAR.search(word):
             continue
         around = [each.strip(_PUNCTUATION) for each in (words[place - 1], words[place + 1])]
@@ -74,5 +74,5 @@ def capitalised_terms(text: str, language: str | None) -> list[str]:
 def wording_of(sentence: str) -> int:
     """A hash of the sentence without its names and figures, or 0 if too little is left."""
     plain = [word for word in sentence.split() if word.islower() and word.isalpha()]
-    plain = [word for word in plain if word not in _NUMBER_WORDS]
+    plain = [word for word in plain if word not in NUMBER_WORDS]
     return zlib.crc32(" ".join(plain).encode()) if len(plain) >= 4 else 0

@@ -8,13 +8,9 @@ from typing import Any, NamedTuple
 
 from ..text.words import term_tokenizer
 from .account import Account, Candidate
+from .facts import NUMBER_WORDS
 
-_NUMBER_WORDS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-    " sixteen seventeen eighteen nineteen twenty"
-).split()
-_DIGITS_OF = {word: str(number) for number, word in enumerate(_NUMBER_WORDS, 1)}
-_FIGURE = re.compile(rf"(?<![\w:.,-])(\d[\d.,]*+|{'|'.join(_NUMBER_WORDS)})(?![\w:-]| ?[ap]\.?m\b)")
+_FIGURE = re.compile(rf"(?<![\w:.,-])(\d[\d.,]*+|{'|'.join(NUMBER_WORDS)})(?![\w:-]| ?[ap]\.?m\b)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _SAME_POINT = 0.4  # the share of an opening's terms that a later one must have to correct it
 _MOST_APART = timedelta(days=7)  # later, other figures are more likely of another matter
@@ -39,7 +35,7 @@ class Gist(NamedTuple):
 
 def figures_in(text: str) -> set[str]:
     """Counts and amounts, in digits. Ages such as "12-year-old", times and years are none."""
-    found = (_DIGITS_OF.get(each) or each.rstrip(".,") for each in _FIGURE.findall(text.lower()))
+    found = (NUMBER_WORDS.get(each) or each.rstrip(".,") for each in _FIGURE.findall(text.lower()))
     return {figure.replace(",", "") for figure in found if not _YEAR.fullmatch(figure)}
 
 
