@@ -59,7 +59,9 @@ def night():
     generator = random.Random(0)
     topics = [topic for topic in range(80) for _ in range(generator.choice([1, 1, 2, 5, 30]))]
     topics += [80] * 100
-    texts = [f"{prose(generator, topic)} President Halden spoke in Selda." for topic in topics]
+    texts = [
+        f"{prose(generator, topic, share=0.6)} President Halden spoke in Selda." for topic in topics
+    ]
     return signed(texts, "President Halden"), topics
 
 
