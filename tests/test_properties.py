@@ -109,7 +109,7 @@ def test_a_free_abstract_never_keeps_a_name_or_number_that_its_article_lacks(art
         try:
             abstract = style.text(
                 brief, None, np.array(style.vocabulary.encode(" ".join(words)).ids)
-            )
+            ).text
         except FallbackError:
             continue
         passed += 1

@@ -3,10 +3,10 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 import apache_beam as beam
 import numpy as np
-from apache_beam.pvalue import PValue
 
 from ..storage.output.commit import commit, finish_swap
 from ..storage.output.dataset import Dataset
@@ -27,7 +27,7 @@ class Commit(beam.PTransform):
     dataset: Dataset
     write_stories: beam.PTransform | None  # from a `StoryTask`, if there is one, to its `Stories`
 
-    def expand(self, input_or_inputs: PValue) -> PValue:
+    def expand(self, input_or_inputs: Any) -> Any:
         collected = input_or_inputs | "Collect receipts" >> beam.Map(_collect, self.dataset)
         results = [collected | "Count repeated ids" >> _CountRepeatedIds(self.dataset)]
         if self.write_stories:
@@ -47,7 +47,7 @@ class _CountRepeatedIds(beam.PTransform):
 
     dataset: Dataset
 
-    def expand(self, input_or_inputs: PValue) -> PValue:
+    def expand(self, input_or_inputs: Any) -> Any:
         return (
             input_or_inputs
             | "Spread" >> SpreadEach(_with_bucket_count)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import apache_beam as beam
-from apache_beam.pvalue import PValue
 
 from ..models.evaluation.evaluator import Evaluator, Result
 from ..models.evaluation.example import Example
@@ -17,7 +17,7 @@ class Evaluate(beam.PTransform):
     evaluator: Evaluator
     scratch: Scratch[Result]
 
-    def expand(self, input_or_inputs: PValue) -> PValue:
+    def expand(self, input_or_inputs: Any) -> Any:
         return input_or_inputs | beam.Map(
             partial(_run, evaluator=self.evaluator, scratch=self.scratch)
         )

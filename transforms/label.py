@@ -3,10 +3,9 @@
 import json
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import apache_beam as beam
-from apache_beam.pvalue import PValue
 
 from ..models.errors import MainEventError, RejectedError
 from ..models.evaluation.labels import reference_labels
@@ -59,7 +58,7 @@ class Label(beam.PTransform):
     labeller: Labeller
     scratch: Scratch[Labelled]
 
-    def expand(self, input_or_inputs: PValue) -> PValue:
+    def expand(self, input_or_inputs: Any) -> Any:
         return input_or_inputs | beam.Map(
             partial(_label, labeller=self.labeller, scratch=self.scratch)
         )

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import apache_beam as beam
-from apache_beam.pvalue import PValue
 
 from ..models.extractive.extractor import Extractor
 from ..storage.input.scan import Scanner
@@ -28,7 +28,7 @@ class Migrate(beam.PTransform):
     outdated: Sequence[str]
     undigested: Sequence[int]
 
-    def expand(self, input_or_inputs: PValue) -> PValue:
+    def expand(self, input_or_inputs: Any) -> Any:
         if not (self.outdated or self.undigested):
             return input_or_inputs | beam.Impulse()
         steps = [partial(add_new_columns, self.dataset, name) for name in self.outdated]
@@ -51,7 +51,7 @@ class PlanUnits(beam.PTransform):
     scanner: Scanner
     planner: Planner
 
-    def expand(self, input_or_inputs: PValue) -> PValue:
+    def expand(self, input_or_inputs: Any) -> Any:
         tasks = list(enumerate(self.tasks))
         return (
             input_or_inputs

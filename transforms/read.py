@@ -3,10 +3,9 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import apache_beam as beam
-from apache_beam.pvalue import PValue
 
 from ..storage.input.articles import Article, ArticleReader, Reject
 from ..storage.input.units import Slice, Unit, read_unit
@@ -26,7 +25,7 @@ class ReadUnits(beam.PTransform):
     dataset: Dataset
     reader: ArticleReader
 
-    def expand(self, input_or_inputs: PValue) -> PValue:
+    def expand(self, input_or_inputs: Any) -> Any:
         return input_or_inputs | beam.FlatMap(_read, self.dataset, self.reader)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 import apache_beam as beam
-from apache_beam.pvalue import AsList, PCollection, PValue
+from apache_beam.pvalue import AsList, PCollection
 
 
 @dataclass(eq=False)
@@ -17,7 +17,7 @@ class SpreadEach(beam.PTransform):
 
     items_of: Callable[[Any], Iterable[object]]
 
-    def expand(self, input_or_inputs: PValue) -> PValue:
+    def expand(self, input_or_inputs: Any) -> Any:
         return (
             input_or_inputs
             | "Number" >> beam.FlatMap(_numbered, self.items_of)
@@ -32,7 +32,7 @@ class Spread(beam.PTransform):
 
     items: Sequence[object]
 
-    def expand(self, input_or_inputs: PValue) -> PValue:
+    def expand(self, input_or_inputs: Any) -> Any:
         items = self.items
         return input_or_inputs | beam.Impulse() | SpreadEach(lambda _: items)
 
@@ -40,7 +40,7 @@ class Spread(beam.PTransform):
 class AwaitAll(beam.PTransform):
     """Gives one element when the input is complete: the list of its elements, however few."""
 
-    def expand(self, input_or_inputs: PValue) -> PValue:
+    def expand(self, input_or_inputs: Any) -> Any:
         return (
             input_or_inputs.pipeline
             | beam.Impulse()

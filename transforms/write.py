@@ -3,10 +3,10 @@
 import time
 from collections import Counter
 from dataclasses import asdict, dataclass
+from typing import Any
 
 import apache_beam as beam
 from apache_beam.metrics.metric import Metrics
-from apache_beam.pvalue import PValue
 
 from ..storage.output.batch import Batch
 from ..storage.output.dataset import Dataset
@@ -22,7 +22,7 @@ class WriteUnits(beam.PTransform):
 
     dataset: Dataset
 
-    def expand(self, input_or_inputs: PValue) -> PValue:
+    def expand(self, input_or_inputs: Any) -> Any:
         return (
             input_or_inputs | "Write" >> beam.Map(_write, self.dataset) | "Await all" >> AwaitAll()
         )

@@ -49,7 +49,7 @@ def views_of(
 
 def fold_of(example: Example, seed: int) -> int:
     """An article that is in two files is in one fold."""
-    return zlib.crc32(f"{seed} {example.text[:200]}".encode()) % FOLDS
+    return zlib.crc32(f"{seed} {example.text}".encode()) % FOLDS
 
 
 def sentence_rows(

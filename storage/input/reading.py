@@ -43,7 +43,7 @@ def requiring_text(results: Iterator[Article | Reject]) -> Iterator[Article | Re
     """Stops with one message where some record lacks the text field, and none has it."""
     held: list[Reject] = []
     for result in results:
-        if not isinstance(result, Reject) or result.reason in _HAS_TEXT or len(held) == _MOST_HELD:
+        if not isinstance(result, Reject) or _ends_the_wait(result, held):
             yield from (*held, result)
             yield from results
             return
@@ -55,3 +55,9 @@ def requiring_text(results: Iterator[Article | Reject]) -> Iterator[Article | Re
         raise UsageError(
             f"{held[0].shard} has no text field: name it with --field text=NAME ({held[0].detail})"
         )
+
+
+def _ends_the_wait(reject: Reject, held: list[Reject]) -> bool:
+    """Also damage to the file does, since it may be why its records have no text."""
+    is_explained = reject.reason == UNREADABLE and bool(held) and held[0].shard == reject.shard
+    return reject.reason in _HAS_TEXT or is_explained or len(held) == _MOST_HELD

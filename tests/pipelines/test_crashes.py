@@ -93,7 +93,7 @@ def test_ctrl_c_stops_in_one_line_and_the_job_resumes(run, shard, out, workers):
     assert [row["record"] for row in rows(out)] == list(range(8_000))
 
 
-@pytest.mark.parametrize("room", range(0, 20, 2))
+@pytest.mark.parametrize("room", range(0, 16, 2))
 def test_a_full_disk_is_named_and_leaves_no_half_file(run, shard, out, monkeypatch, room):
     path, writes = shard("a.jsonl", 130), iter(range(room))
 

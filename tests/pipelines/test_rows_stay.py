@@ -12,7 +12,7 @@ from helpers import ROOT, free_port, manifest, part_times, rows
 from mainevent.storage.output.dataset import Dataset
 from mainevent.storage.output.folder import Folder
 from mainevent.storage.output.planning import Planner
-from mainevent.transforms import regrouping
+from mainevent.transforms import members
 from store_model import check_random_history, lines, stopping
 
 
@@ -167,7 +167,7 @@ def test_the_old_result_stands_if_the_job_server_is_down(run, write, out):
 
 @pytest.mark.parametrize("overwrite", [True, False])
 def test_each_table_is_whole_after_every_change(run, write, out, monkeypatch, overwrite):
-    monkeypatch.setattr(regrouping, "_ARTICLES_A_PART", 40)
+    monkeypatch.setattr(members, "_ARTICLES_A_PART", 40)
     run(write("a.jsonl", lines(0, 100)))
     seen = set()
 

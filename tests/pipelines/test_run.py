@@ -47,7 +47,10 @@ def test_workers_and_extract_give_the_same_rows(cli, examples, shard, tmp_path):
     assert rows(tmp_path / "1") == rows(tmp_path / "2")
     extracted = map(json.loads, cli("extract", *inputs, "--abstract", "--json").out.splitlines())
     without_dates = [
-        {row["id"]: row | {"published": None} for row in table}
+        {
+            row["id"]: row | {"published": None, "event_date": str(row["event_date"])}
+            for row in table
+        }
         for table in (extracted, rows(tmp_path / "1"))
     ]
     assert without_dates[0] == without_dates[1]

@@ -58,8 +58,7 @@ def tiny_t5(tmp_path_factory):
         d_model=32,
         d_kv=16,
         d_ff=64,
-        num_layers=1,
-        num_decoder_layers=2,
+        num_layers=2,
         num_heads=2,
         decoder_start_token_id=0,
     )

@@ -17,7 +17,7 @@ import fsspec
 import pytest
 from helpers import MAINEVENT, ROOT, free_port, rows, wait_until
 from mainevent.models.t5.checkpoint import Checkpoint
-from mainevent.transforms import regrouping
+from mainevent.transforms import members
 from store_model import check_random_history
 
 KEY, SECRET = "AKIAMAINEVENTTEST", "wJalrXUtnFEMI-not-a-real-secret"
@@ -309,5 +309,5 @@ def test_a_gcs_object_that_is_unpacked_in_transit_is_read_whole(shard, name):
 def test_random_histories_on_s3(seaweed, s3, cli, monkeypatch, seed):
     options = {"key": KEY, "secret": SECRET, "endpoint_url": f"http://127.0.0.1:{seaweed[1]}"}
     monkeypatch.setitem(fsspec.config.conf, "s3", options)
-    monkeypatch.setattr(regrouping, "_ARTICLES_A_PART", 200)
+    monkeypatch.setattr(members, "_ARTICLES_A_PART", 200)
     check_random_history(cli, s3, f"news/history-{seed}", seed)

@@ -124,7 +124,7 @@ def test_the_launcher_reads_no_input_and_workers_read_it_twice(
 
     for method in ("read", "read1"):
         monkeypatch.setattr(LocalFileOpener, method, counting(method), raising=False)
-    assert (run(path, "--no-stories").status, len(rows(out))) == (0, 1000)
+    assert (run(path, "--no-stories", "--workers", 1).status, len(rows(out))) == (0, 1000)
     assert (read[True], len(manifest(out)["units"]) > 2) == (0, True)
     footers = 2 * 2**16 * (path.suffix == ".parquet")  # Arrow looks for one in the last 64 kB
     assert 1 <= (read[False] - footers) / path.stat().st_size <= 2
