@@ -26,7 +26,7 @@ class WordWeights:
     def __init__(self, tables: Sequence[Mapping[str, float]]) -> None:
         self._tables, self._weights = tables, Memo(self._weigh)
         self._known = set[str]().union(*tables)
-        self._rows = Memo(lambda feature: tuple(table.get(feature, 0) for table in tables))
+        self._rows = Memo(self._row)
         self._pack = struct.Struct(f"{len(tables)}d").pack
         self._nothing = self._pack(*[0] * len(tables))
 
@@ -44,6 +44,9 @@ class WordWeights:
         )
         starts = np.cumsum([0, *map(len, raw_words[:-1])])
         return np.add.reduceat(weights.reshape(-1, len(self._tables)), starts)
+
+    def _row(self, feature: str) -> tuple[float, ...]:
+        return tuple([table.get(feature, 0) for table in self._tables])
 
     def _weigh(self, raw_word: str) -> bytes:
         rows = [self._rows[each] for each in _features_of(raw_word) if each in self._known]
