@@ -14,7 +14,7 @@ flink: $(FLINK_JARS)
 	$(UV) run --locked --no-dev python infra/flink/local_cluster.py $(ARGS)
 
 test: | $(UV)
-	$(DEV) pytest
+	OMP_NUM_THREADS=1 $(DEV) pytest --numprocesses 2 --dist loadfile
 
 # Without these, the tests of Flink, S3 and the shell scripts skip.
 test-tools: $(FLINK_JARS) .tools/conda

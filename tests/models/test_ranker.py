@@ -74,6 +74,17 @@ def test_a_ranker_in_format_1_gives_its_scores_as_before(cli, articles, tmp_path
     assert event["confidence"] == pytest.approx(0.9922, abs=1e-4)
 
 
+def test_a_ranker_in_format_2_gives_its_scores_as_before(cli, tmp_path):
+    article = {"title": "Storm sinks boats", "text": f"{NEWS} Nobody was hurt."}
+    (tmp_path / "a.json").write_text(json.dumps(article))
+    result = cli(
+        "extract", tmp_path / "a.json", "--json", "--model", ROOT / "tests/stored/ranker-2"
+    )
+    event = json.loads(result.out)
+    scores = event["main_event_sentences"][0]["score"], event["confidence"]
+    assert scores == pytest.approx((0.3897, 0.8768), abs=1e-4)
+
+
 def test_weights_go_by_name_and_an_unknown_one_is_an_error(tmp_path):
     shipped_weights().write(tmp_path)
     stored = json.loads((tmp_path / "ranker.json").read_text())

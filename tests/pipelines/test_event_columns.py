@@ -84,12 +84,10 @@ def test_train_refits_every_model(cli, tmp_path):
         "actor.json",
         "names.safetensors",
     }
-    row = json.loads(cli("extract", data, "--model", model, "--json").out.splitlines()[0])
-    assert (row["event_actor"], row["event_place"], row["event_date"]) == (
-        "Mira Halden",
-        "Houston",
-        "2024-03-01",
-    )
+    for folder in (model, ROOT / "tests/stored/events-1"):  # the same, as a release stored it
+        row = json.loads(cli("extract", data, "--model", folder, "--json").out.splitlines()[0])
+        found = row["event_actor"], row["event_place"], row["event_date"]
+        assert found == ("Mira Halden", "Houston", "2024-03-01")
 
 
 @pytest.mark.parametrize(

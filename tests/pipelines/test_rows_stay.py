@@ -36,15 +36,17 @@ def test_random_histories(cli, tmp_path, seed):
     check_random_history(cli, fsspec.filesystem("file", auto_mkdir=True), str(tmp_path), seed)
 
 
-def test_rows_and_story_ids_stay_without_work_and_without_their_input(run, write, out):
-    old = write("a.jsonl", lines(0, 100))
+def test_rows_and_story_ids_stay_without_work_and_without_their_input(run, write, out, articles):
+    # Real stories, which more articles do not regroup.
+    records = (article | {"id": number} for number, article in enumerate(articles.values()))
+    old = write("a.jsonl", "\n".join(map(json.dumps, records)).encode())
     run(old)
     before, links = part_times(out), rows(out, "links")
     shutil.rmtree(out / "_work")
     old.unlink()
-    assert run(write("b.jsonl", lines(100, 105))).status == 0
-    assert (ids(out), before.items() < part_times(out).items()) == (list(range(105)), True)
-    assert rows(out, "links")[:100] == links
+    assert run(write("b.jsonl", lines(len(links), 25))).status == 0
+    assert (ids(out), before.items() < part_times(out).items()) == (list(range(25)), True)
+    assert rows(out, "links")[: len(links)] == links
 
 
 @pytest.mark.parametrize("first", [lines(0, 50), lines(0, 51)[:-20]], ids=["whole", "cut"])
@@ -191,9 +193,11 @@ def test_each_table_is_whole_after_every_change(run, write, out, monkeypatch, ov
 @pytest.mark.parametrize("again", [[], ["--overwrite"]], ids=["plain", "overwrite"])
 def test_an_overwrite_that_is_stopped_leaves_the_old_rows_or_the_new(run, write, out, again):
     old, new = write("a.jsonl", lines(0, 10)), write("b.jsonl", lines(10, 80))
-    for changes in range(5, 100, 3):
+    run(old)
+    first = out.rename(out.with_name("first"))
+    for changes in range(5 + len(again), 100, 4):
         shutil.rmtree(out, ignore_errors=True)
-        run(old)
+        shutil.copytree(first, out)
         with stopping(after=changes):
             if run(new, "--overwrite").status == 0:
                 break

@@ -132,8 +132,8 @@ def test_a_distilled_t5_has_fewer_layers_and_writes_as_its_teacher(
     assert (refused.status, "taught to condense" in refused.err) == (2, True)
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_an_adapter_in_an_earlier_format_still_condenses(cli, pairs, version):
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_an_adapter_in_each_format_still_condenses(cli, pairs, version):
     stored = ROOT / f"tests/stored/adapter-{version}"
     event = json.loads(
         cli("extract", pairs, "--abstract", "--json", "--model", stored).out.splitlines()[0]
