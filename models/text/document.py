@@ -15,6 +15,7 @@ from .datelines import dateline_length
 from .furniture import BULLETS, furniture_in_article, is_bracketed_furniture
 from .furniture_rules import CREDIT
 from .language import language_of
+from .link_cards import without_link_cards
 from .notices import LONGEST_NOTICE, with_notices
 from .outline.provisions import is_markdown, provisions, sectioned_outline
 from .outline.tree import Node
@@ -152,7 +153,7 @@ def _body_sentences(
                 dropped[name] += 1
                 continue
             skip = dateline_length(clean, text) if len(kept) < _DATELINE_REACH else 0
-            clean = clean[2 if clean[:2] in BULLETS else skip :]
+            clean = without_link_cards(clean[2 if clean[:2] in BULLETS else skip :])
             kept.append(Sentence(start, end, clean, number, skip > 0, 0, has_credit))
     return kept
 

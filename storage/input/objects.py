@@ -75,10 +75,12 @@ def _plain(value: Any) -> Any:
         return list(map(_plain, value))
     if isinstance(value, np.datetime64):
         return _plain(value.astype("datetime64[us]").item())
-    if isinstance(value, np.ndarray | np.generic) and not isinstance(value, np.longdouble):
-        return _plain(value.tolist())
     if hasattr(value, "to_rfc3339"):  # Beam's Timestamp
         return value.to_rfc3339()
+    if isinstance(value, np.floating):  # a long double has no Python type of its own
+        return _plain(float(value))
+    if isinstance(value, np.ndarray | np.generic):
+        return _plain(value.tolist())
     if type(value).__name__ in ("NAType", "NaTType"):
         return None
     return value.decode(errors="replace") if isinstance(value, bytes) else str(value)

@@ -150,3 +150,15 @@ def test_a_notice_in_place_of_the_article_is_a_reject(reason, text):
     with pytest.raises(RejectedError) as caught:
         Document.parse(text)
     assert caught.value.reason == reason
+
+
+@pytest.mark.parametrize(
+    ("text", "clean"),
+    [
+        ("Sen. Ana Lind Ana Marie LindSenate passes budget Lind to retire MORE (D-Selda) resigned.", "Sen. Ana Lind (D-Selda) resigned."),
+        ("Osric Brenn Osric BrennVoters turn out MORE's aide met Ana Lind Ana Lind5 things to know MORE.", "Osric Brenn's aide met Ana Lind."),
+        ("Lind said that Ana Lind's party wants MORE money for schools.", None),
+    ],
+)  # fmt: skip
+def test_a_card_over_a_name_is_left_out_of_its_sentence(text, clean):
+    assert Document.parse(text, language="en").sentences[0].clean == (clean or text)
