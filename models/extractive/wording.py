@@ -3,6 +3,7 @@
 import re
 import struct
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -27,7 +28,7 @@ class WordWeights:
         self._tables, self._weights = tables, Memo(self._weigh)
         self._known = set[str]().union(*tables)
         self._rows = Memo(self._row)
-        self._pack = struct.Struct(f"{len(tables)}d").pack
+        self._pack = partial(struct.pack, f"{len(tables)}d")  # a `Struct` cannot be pickled
         self._nothing = self._pack(*[0] * len(tables))
 
     def __call__(self, sentences: Sequence[str]) -> Floats:

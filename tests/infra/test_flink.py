@@ -20,9 +20,9 @@ def _tools(tool):
         tool(name)
 
 
-def test_the_manuals_pipeline_gives_the_jobs_rows_on_flink(articles, tmp_path):
+def test_the_manuals_pipelines_give_the_jobs_rows_on_flink(articles, tmp_path):
     page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
-    [script] = [block for block in code_blocks(page, "python") if "ExtractEvents" in block]
+    script = "".join(block for block in code_blocks(page, "python") if "ExtractEvents" in block)
     # Workers start in another folder, so the paths must be whole.
     script = re.sub(r'"(?=\w+/)', f'"{tmp_path}/', script)
     (tmp_path / "mine.py").write_text(script)
@@ -41,6 +41,9 @@ def test_the_manuals_pipeline_gives_the_jobs_rows_on_flink(articles, tmp_path):
     english = [row for row in analyze(records).events.to_pylist() if row["language"] == "en"]
     assert placeless(pq.read_table(tmp_path / "english").to_pylist()) == placeless(english)
     assert pq.read_table(tmp_path / "rejected")["id"].to_pylist() == ["blank"]
+    links = (pq.read_table(tmp_path / "links"), analyze(records, abstract=False).links)
+    found, expected = ({row["id"]: row["story_id"] for row in each.to_pylist()} for each in links)
+    assert (found, len(found)) == (expected, len(articles))
 
 
 def test_flink_gives_the_local_rows_though_a_task_manager_is_killed(
