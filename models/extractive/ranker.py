@@ -159,7 +159,7 @@ def summary_scores(
     # A short text would fill its summary with whatever it has, so there a likelihood is enough.
     bar = _LIKELY_FURNITURE if len(document) <= wanted + _SPARE_SENTENCES else _SURELY_FURNITURE
     is_body = sigmoid(roles.furniture) < bar
-    worth = np.where(is_body, worth * 0.999, NEVER)
+    worth = np.where(is_body, worth * 0.999, NEVER)  # so that none ties with the main event
     worth[main] = 1
     return without_repetition(worth, document, wanted, sigmoid(roles.dangling) > _DANGLES)
 

@@ -83,7 +83,7 @@ def _student(teacher: Any, layers: int) -> Any:
     if layers >= len(blocks):
         raise UsageError(f"--decoder-layers must be below the model's {len(blocks)}, not {layers}")
     student = deepcopy(teacher).requires_grad_(False)
-    # The first layer holds the position bias, and the last but one does most of the copying.
+    # Evenly spaced, from the first layer, which holds the position bias, to the last but one.
     chosen = np.linspace(0, len(blocks) - 2, layers).round().astype(int)
     student.decoder.block = torch.nn.ModuleList(deepcopy(blocks[place]) for place in chosen)
     student.decoder.block.requires_grad_(True)
